@@ -1,0 +1,1 @@
+"""The agent loop, its shell tool, and scripts that act as agents."""

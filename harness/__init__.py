@@ -1,0 +1,1 @@
+"""Turns a scenario into an Inspect task, and holds the `signoff` command."""

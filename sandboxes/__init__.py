@@ -1,0 +1,1 @@
+"""The `signoff` sandbox provider for Inspect. Imports nothing else of the project."""

@@ -1,0 +1,1 @@
+"""Reading a submission, the parts that rubrics are made of, and the judge."""

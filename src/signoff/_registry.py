@@ -1,0 +1,1 @@
+"""Inspect's entry point. It runs before every eval, whoever's task it is, so it loads no torch."""
