@@ -14,8 +14,8 @@ from pathlib import Path
 from signoff.sandboxes import guest, scratch
 from signoff.sandboxes.config import SandboxConfig
 from signoff.sandboxes.errors import LauncherUnavailableError
-from signoff.sandboxes.package_manager import install_advice
 from signoff.sandboxes.mounts import TEXT_FILES, read_only_mounts
+from signoff.sandboxes.package_manager import install_advice
 from signoff.sandboxes.task_files import copy_task
 
 NOBODY = 65534

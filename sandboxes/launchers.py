@@ -37,7 +37,10 @@ class LauncherCheck:
 
 def all_launchers() -> list[Launcher]:
     """In order of preference."""
-    return [BubblewrapLauncher()]
+    # Inspect loads this module for every eval, and most have no use for the Docker SDK.
+    from signoff.sandboxes.container import DockerLauncher
+
+    return [DockerLauncher(), BubblewrapLauncher()]
 
 
 def check_launchers() -> list[LauncherCheck]:

@@ -26,6 +26,9 @@ from signoff.sandboxes.running import RunningSandbox
 
 FILE_TIMEOUT = 180
 
+# A run keeps its launcher: an engine that stumbles must not move later samples to bubblewrap.
+_launchers: dict[SandboxConfig, Launcher] = {}
+
 
 @sandboxenv(name="signoff")
 class SignoffSandbox(SandboxEnvironment):
@@ -39,7 +42,7 @@ class SignoffSandbox(SandboxEnvironment):
 
     @classmethod
     async def task_init(cls, task_name: str, config: SandboxEnvironmentConfigType | None) -> None:
-        await run_sync(lambda: choose_launcher().prepare(_settings(config)))
+        await run_sync(_prepare, _settings(config))
 
     @classmethod
     async def sample_init(
@@ -47,7 +50,7 @@ class SignoffSandbox(SandboxEnvironment):
     ) -> dict[str, SandboxEnvironment]:
         # Shielded, so that a sandbox that has started always reaches someone who will close it.
         with anyio.CancelScope(shield=True):
-            running = await run_sync(lambda: RunningSandbox(choose_launcher(), _settings(config)))
+            running = await run_sync(_start, _settings(config))
         return {"default": cls(running)}
 
     @classmethod
@@ -68,7 +71,7 @@ class SignoffSandbox(SandboxEnvironment):
     @classmethod
     async def cli_cleanup(cls, id: str | None) -> None:
         usable = {check.name for check in check_launchers() if check.ok}
-        launchers: list[Launcher] = [each for each in all_launchers() if each.name in usable]
+        launchers = [each for each in all_launchers() if each.name in usable]
         removed = [name for launcher in launchers for name in launcher.remove_leftovers(id)]
         print("\n".join(f"Removed {name}" for name in removed) or "Nothing to remove.")
 
@@ -147,6 +150,17 @@ class SignoffSandbox(SandboxEnvironment):
             cause = reply.body[reply.fields["stdout_length"] :].decode(errors="replace").strip()
             raise OSError(errno.EIO, cause or "The transfer was killed", file)
         return reply
+
+
+def _prepare(config: SandboxConfig) -> Launcher:
+    launcher = choose_launcher()
+    launcher.prepare(config)
+    _launchers[config] = launcher
+    return launcher
+
+
+def _start(config: SandboxConfig) -> RunningSandbox:
+    return RunningSandbox(_launchers.get(config) or _prepare(config), config)
 
 
 def _settings(config: SandboxEnvironmentConfigType | None) -> SandboxConfig:
