@@ -107,8 +107,8 @@ class BubblewrapBox:
             arguments += ["--as-pid-1", "--new-session", "--hostname", "sandbox"]
             self._process = subprocess.Popen(
                 [program, *arguments, *guest.command("server")],
-                stdin=stream,
-                stdout=stream,
+                stdin=stream.fileno(),
+                stdout=stream.fileno(),
                 stderr=theirs.enter_context(self._errors.open("wb")),
                 pass_fds=inherited,
                 env={},

@@ -6,9 +6,11 @@ services:
   default:
     image: signoff-sandbox:compose
     x-local: true
-    command: sleep infinity
-    init: true
-    stop_grace_period: 1s
+    # The command server gets no requests here. It is a process 1 that reaps orphans and that no
+    # command can kill, which an init with a `sleep` under it is not.
+    command: [/opt/venv/bin/python, -I, -m, _sandbox.server]
+    stdin_open: true
+    stop_signal: SIGKILL
     hostname: sandbox
     network_mode: none
     read_only: true

@@ -56,7 +56,7 @@ def tag_for_compose(packages: tuple[str, ...] = ()) -> str:
 def _exists(api: APIClient, name: str) -> bool:
     def look() -> bool:
         try:
-            return bool(api.inspect_image(name))
+            return bool(api.inspect_image(name))  # type: ignore[no-untyped-call]
         except NotFound:
             return False
 

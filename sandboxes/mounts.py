@@ -17,6 +17,8 @@ from signoff.sandboxes.packages import installed_closure
 SYSTEM = [
     *(f"/usr/{name}" for name in ("bin", "sbin", "lib", "lib64", "libexec", "share", "include")),
     *("/bin", "/sbin", "/lib", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"),
+    # Inspect reads it before it installs text_editor() and bash_session().
+    "/etc/os-release",
 ]
 VERSIONED_PYTHON = f"python{sysconfig.get_python_version()}"
 VENV = PurePosixPath(guest.PYTHON).parents[1]
@@ -63,7 +65,7 @@ def _interpreter() -> list[str]:
         if part.exists() and not any(part.is_relative_to(folder) for folder in SYSTEM):
             arguments += _bind(part, part)
     shown = [*parts, *map(Path, SYSTEM)]
-    others = [*site.getsitepackages([str(prefix), sys.prefix]), Path(__file__).parents[1]]
+    others = [*site.getsitepackages([str(prefix), sys.prefix]), str(Path(__file__).parents[1])]
     for folder in sorted({Path(other).resolve() for other in others}):
         if folder.is_dir() and any(map(folder.is_relative_to, shown)):
             arguments += ["--tmpfs", str(folder), "--remount-ro", str(folder)]

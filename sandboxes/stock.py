@@ -4,6 +4,7 @@ import base64
 import io
 from typing import Any
 
+import anyio
 from inspect_ai.util import SandboxEnvironment, SandboxUnavailableError
 
 from signoff.sandboxes import cpus, guest
@@ -29,7 +30,9 @@ async def run(
 ) -> str:
     """Run a command of the harness's, which fails only if the sandbox is broken."""
     try:
-        result = await env.exec(argv, input, user=user, timeout=int(timeout), timeout_retry=False)
+        # The provider's own timeout is a process inside, which `stop_all` would kill.
+        with anyio.fail_after(timeout):
+            result = await env.exec(argv, input, user=user, concurrency=False)
     except (SandboxUnavailableError, TimeoutError) as error:
         raise SandboxError(f"The sandbox died. {error}") from error
     if not result.success:

@@ -13,7 +13,13 @@ SCRIPT_FD = 9
 
 def execute(request: dict[str, Any], environment: dict[str, str]) -> None:
     os.chdir(request.get("cwd") or ".")
-    os.execvpe(request["argv"][0], request["argv"], environment | request.get("env", {}))
+    program = request["argv"][0]
+    try:
+        os.execvpe(program, request["argv"], environment | request.get("env", {}))
+    except OSError as error:
+        # Or it would name the last folder of PATH that was tried.
+        error.filename = program
+        raise
 
 
 def bash(request: dict[str, Any], environment: dict[str, str]) -> None:

@@ -60,6 +60,9 @@ def _become(
         processes.prctl(processes.PR_SET_DUMPABLE, 1)
         processes.prctl(processes.PR_SET_CHILD_SUBREAPER, 1)
         limits.enter()
+        if not os.access(WORKSPACE, os.X_OK):
+            # After `chmod -R 644 .`, no command could start that would put it right.
+            os.chmod(WORKSPACE, 0o755)
         os.chdir(WORKSPACE)
         ACTIONS[request["action"]](request, environment | limits.environment())
         status = 0
