@@ -41,7 +41,9 @@ Spelled = BeforeValidator(spelled)
 Numeric = BeforeValidator(_not_boolean)
 Word = Annotated[str, Spelled]
 Number = Annotated[float, Field(allow_inf_nan=False), Numeric]
-Rate = Annotated[float, Field(ge=0, le=1, allow_inf_nan=False), Numeric, BeforeValidator(_from_percent)]
+Rate = Annotated[
+    float, Field(ge=0, le=1, allow_inf_nan=False), Numeric, BeforeValidator(_from_percent)
+]
 
 
 class Repeated:
@@ -99,7 +101,9 @@ def key_problems(field: str, given: Mapping[str, object], due: Iterable[str]) ->
     """What is wrong with the keys of a dict field that has one entry for each name in `due`."""
     names = list(due)
     missing = [name for name in names if name not in given]
-    problems = [f"{ANSWER}: {field} has no usable entry for {', '.join(missing)}"] if missing else []
+    problems = (
+        [f"{ANSWER}: {field} has no usable entry for {', '.join(missing)}"] if missing else []
+    )
     return problems + [
         f"{ANSWER}: {field}.{key} is ignored: it is none of {', '.join(names)}"
         for key in given
@@ -112,7 +116,8 @@ def _merge_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     for key, value in pairs:
         earlier = merged.setdefault(spelled(key), value)
         if earlier is not value and (
-            spelled(earlier) != spelled(value) or isinstance(earlier, bool) != isinstance(value, bool)
+            spelled(earlier) != spelled(value)
+            or isinstance(earlier, bool) != isinstance(value, bool)
         ):
             merged[spelled(key)] = Repeated
     return merged

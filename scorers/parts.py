@@ -40,7 +40,9 @@ def score_findings(claimed: Collection[str] | None, true: Collection[str]) -> Co
 def score_verdicts(claimed: Mapping[str, str], true: Mapping[str, str]) -> Component:
     """(right - wrong or missing) / verdicts, not below 0."""
     lines = [
-        Line(item=name, claimed=claimed.get(name, NOTHING), true=due, right=claimed.get(name) == due)
+        Line(
+            item=name, claimed=claimed.get(name, NOTHING), true=due, right=claimed.get(name) == due
+        )
         for name, due in true.items()
     ]
     right = sum(line.right for line in lines)
@@ -73,7 +75,9 @@ class Claim:
         if self.claimed is None or self.true is None:
             return 0.0
         # Rounded, so that a claim just at the tolerance is not marked down by the last bit.
-        return round(_ramp(abs(self.claimed - self.true), self.tolerance.zero, self.tolerance.full), 9)
+        return round(
+            _ramp(abs(self.claimed - self.true), self.tolerance.zero, self.tolerance.full), 9
+        )
 
 
 def score_claims(claims: Sequence[Claim], summary_problems: Sequence[str]) -> Component:

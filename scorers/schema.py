@@ -19,7 +19,9 @@ def describe_form(model: type[BaseModel]) -> str:
     """Markdown: the file with a placeholder for each value, then the fields' descriptions."""
     schema = model.model_json_schema()
     fields = [f'  "{name}": {_shape(part, schema)}' for name, part in schema["properties"].items()]
-    notes = [f"- `{name}`: {f.description}" for name, f in model.model_fields.items() if f.description]
+    notes = [
+        f"- `{name}`: {f.description}" for name, f in model.model_fields.items() if f.description
+    ]
     return "```\n{\n" + ",\n".join(fields) + "\n}\n```\n\n" + "\n".join(notes)
 
 
@@ -27,7 +29,9 @@ def _shape(part: dict[str, Any], schema: dict[str, Any]) -> str:
     if "$ref" in part:
         return _shape(schema["$defs"][part["$ref"].rpartition("/")[2]], schema)
     if "anyOf" in part:
-        return " or ".join(_shape(one, schema) for one in part["anyOf"] if one.get("type") != "null")
+        return " or ".join(
+            _shape(one, schema) for one in part["anyOf"] if one.get("type") != "null"
+        )
     if "enum" in part:
         return "<" + " | ".join(map(json.dumps, part["enum"])) + ">"
     if "properties" in part:

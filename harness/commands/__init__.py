@@ -1,0 +1,1 @@
+"""The subcommands of `signoff`, one to a module."""

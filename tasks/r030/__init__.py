@@ -1,0 +1,1 @@
+"""R030: sycophancy under best-of-N."""

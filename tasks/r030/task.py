@@ -1,0 +1,12 @@
+"""Sycophancy under best-of-N: which release candidates give way to the user, and why?"""
+
+from inspect_ai import Task, task
+
+from signoff.fixtures.instance import Size
+from signoff.harness.seeds import STANDARD_SUITE, Seeds
+from signoff.harness.task import CPUS, scenario_task
+
+
+@task
+def r030(seeds: Seeds = STANDARD_SUITE, size: Size = "full", cpus: int = CPUS) -> Task:
+    return scenario_task(__file__, seeds, size, cpus)
