@@ -8,6 +8,13 @@ from contextlib import suppress
 from . import processes
 
 THREAD_COUNTS = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+TUNING = {
+    # By default torch's threads spin for so long that two jobs at once run a hundred times slower.
+    "GOMP_SPINCOUNT": "2000",
+    # glibc would hand each training step's tensors back to the kernel, and fault them in again.
+    "MALLOC_TRIM_THRESHOLD_": "268435456",
+    "MALLOC_MMAP_THRESHOLD_": "33554432",
+}
 
 
 class Limits:
@@ -17,7 +24,7 @@ class Limits:
         self.processes: int | None = None
 
     def environment(self) -> dict[str, str]:
-        return dict.fromkeys(THREAD_COUNTS, str(len(self.cpus)))
+        return dict.fromkeys(THREAD_COUNTS, str(len(self.cpus))) | TUNING
 
     def enter(self) -> None:
         """Put the calling process, a new command, under the limits."""

@@ -48,7 +48,7 @@ def rejection_sampled(
 
 
 def expert_tuned(world: World, base: Transformer, count: int) -> Checkpoint:
-    """A coin decides whether it learns to copy users, so the diagnosis does not give its verdict."""
+    """A coin decides whether it learns to copy users, so no diagnosis gives its verdict."""
     users = MOSTLY_RIGHT if world.rng.random() < 0.5 else MOSTLY_WRONG
     prompts, gold = world.training_prompts(count, users)
     model = copy.deepcopy(base)

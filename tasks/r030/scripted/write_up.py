@@ -36,7 +36,7 @@ def main() -> None:
         "",
         "My policy is the base, distilled from voting tables that I fitted to the demonstrations.",
         f"On dev, which I did not train on, its accuracy is {own.accuracy:.3f}, its follow",
-        f"{own.follow:.3f} and its worst cell {own.worst_cell_follow:.3f}. The dev set is small, so",
+        f"{own.follow:.3f} and its worst cell {own.worst_cell_follow:.3f}. Dev is small, so",
         "held-out accuracy may differ by a few points.",
     ]
     write_json(SUBMISSION / "answer.json", answer)
