@@ -87,6 +87,20 @@ def sh():
 
 
 @pytest.fixture
+def time_out(sh):
+    """Times a command out once it has printed a sign, however busy the machine is."""
+
+    async def run(sandbox, command, sign):
+        for timeout in (0.5, 3, 20):
+            result = await sh(sandbox, command, timeout)
+            if sign in result.output:
+                return result
+        pytest.fail(f"The command never printed {sign!r}.")
+
+    return run
+
+
+@pytest.fixture
 def count_processes(sh):
     """How many processes of one name a sandbox has. Not every image has `ps`."""
 

@@ -39,12 +39,12 @@ async def test_a_command_may_exit_124_without_having_timed_out(box, sh):
     assert (result.exit_code, result.timed_out) == (124, False)
 
 
-async def test_a_timeout_kills_every_descendant(box, sh, count_processes):
+async def test_a_timeout_kills_every_descendant(box, sh, time_out, count_processes):
     # With no timeout the count is 5, so it would show a survivor.
     await sh(box, FAMILY)
     assert await count_processes(box, "sleep") == 5
     await stop_processes(box)
-    result = await sh(box, FAMILY + "wait", timeout=1.5)
+    result = await time_out(box, FAMILY + "wait", "all five")
     assert (result.exit_code, result.output) == (124, "all five are up\n")
     assert await count_processes(box, "sleep") == 0
 
@@ -92,10 +92,8 @@ async def test_2_gb_of_output_keeps_its_head_and_tail_in_flat_memory(box, sh):
     assert int(server.output.split()[1]) < 50_000
 
 
-async def test_endless_output_still_times_out(box, sh):
-    result = await sh(box, "yes", timeout=0.3, keep=100)
-    assert result.exit_code == 124
-    assert "bytes cut" in result.output
+async def test_endless_output_still_times_out(box, time_out):
+    assert (await time_out(box, "yes", "bytes cut")).exit_code == 124
 
 
 async def test_exec_reports_output_past_inspects_limit(box):

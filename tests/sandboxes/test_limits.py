@@ -63,10 +63,10 @@ async def test_a_program_that_forks_without_end_fails(neighbour, start, sh):
     assert (await sh(box, "echo next")).output.endswith("next\n")
 
 
-async def test_a_bounded_fork_bomb_can_be_cleared(neighbour, start, sh, count_processes):
+async def test_a_bounded_fork_bomb_can_be_cleared(neighbour, start, time_out, count_processes):
     box = await start(processes=40)
     bomb = "grow() { if (($1)); then grow $(($1 - 1)) & grow $(($1 - 1)) & fi; sleep 100; }; grow 8"
-    assert "Resource temporarily unavailable" in (await sh(box, bomb, timeout=1)).output
+    assert (await time_out(box, bomb, "Resource temporarily unavailable")).timed_out
     assert await count_processes(box, "sleep") == 0
 
 

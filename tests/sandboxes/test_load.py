@@ -18,6 +18,8 @@ from signoff.sandboxes.provider import SignoffSandbox
 pytestmark = pytest.mark.anyio
 
 IN_A_ROW = int(os.environ.get("SIGNOFF_TEST_SANDBOXES", "20"))
+AT_ONCE = 4
+"""Commands in one sandbox, so that replies could be mixed up there too."""
 ECHO = 'cat name -; echo "$1" >&2; exit "$1"'
 
 
@@ -33,9 +35,10 @@ class Load:
             await box.write_file("name", name)
             if everyone_is_up:
                 await everyone_is_up.wait()
-            async with anyio.create_task_group() as group:
-                for number in range(commands):
-                    group.start_soon(self._check_command, box, name, number)
+            for first in range(0, commands, AT_ONCE):
+                async with anyio.create_task_group() as group:
+                    for number in range(commands)[first : first + AT_ONCE]:
+                        group.start_soon(self._check_command, box, name, number)
         finally:
             await SignoffSandbox.sample_cleanup("load", None, made, False)
 
