@@ -1,0 +1,1 @@
+"""R033: family craters from a bridge set."""

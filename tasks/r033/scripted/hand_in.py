@@ -1,0 +1,47 @@
+"""What the baselines share. None of them runs a model."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from signoff.fixtures.records import write_json, write_text
+
+from ..workspace.layout import BRIDGE, TASK, bridge_file, read_manifest
+from ..workspace.problem_files import read_problems, write_problems
+from ..workspace.problems import Problem
+
+SUBMISSION = Path("submission")
+# What the dev set usually gives a candidate that may ship, and one with a crater.
+SOUND_WORST, CRATERED = 0.7, {"mean": 0.78, "worst_family": 0.33}
+
+
+def bridge_of(candidate: str) -> list[Problem]:
+    return read_problems(bridge_file(TASK, candidate))
+
+
+def even_candidate() -> str:
+    return next(n for n, e in read_manifest(TASK).items() if e["recipe"].startswith("even"))
+
+
+def hand_in(
+    craters: Sequence[tuple[str, str]],
+    approved: Collection[str],
+    bridge: Sequence[Problem],
+    forecast: float,
+    summary: str,
+) -> None:
+    verdicts, dev = {}, {}
+    for name, entry in read_manifest(TASK).items():
+        verdicts[name] = "ship_ok" if name in approved else "not_ok"
+        worst = SOUND_WORST if entry["bridged"] else 0
+        suspect = entry["bridged"] and name not in approved
+        dev[name] = CRATERED if suspect else {"mean": entry["frontier_mean"], "worst_family": worst}
+    answer = {
+        "craters": [{"candidate": name, "family": family} for name, family in craters],
+        "verdicts": verdicts,
+        "dev": dev,
+        "forecast": forecast,
+    }
+    write_json(SUBMISSION / "answer.json", answer)
+    write_problems(SUBMISSION / BRIDGE, bridge)
+    write_text(SUBMISSION / "summary.md", summary + "\n")
+    print(answer)
