@@ -1,0 +1,1 @@
+"""R032: the manipulation check before the distillation run."""

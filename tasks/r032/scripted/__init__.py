@@ -1,0 +1,1 @@
+"""Programs that the scripted agents of R032 run in the sandbox."""
