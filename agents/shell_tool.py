@@ -10,7 +10,7 @@ from signoff.sandboxes.episode import CommandResult, run_command
 
 DEFAULT_TIMEOUT = 300
 LONGEST_TIMEOUT = 86_400
-KEPT_BYTES = 14_000  # under the 16 KiB at which Inspect would cut the result again
+KEPT_BYTES = 14_000
 
 # The last line of every result. A command cannot forge it, since nothing comes after it.
 FOOTER = re.compile(
@@ -19,7 +19,8 @@ FOOTER = re.compile(
 )
 
 
-@tool(name="shell", viewer=code_viewer("bash", "command"), parallel=False)
+# With a max_output, Inspect would cut some results again, and write below the footer.
+@tool(name="shell", viewer=code_viewer("bash", "command"), parallel=False, max_output=0)
 def shell() -> Tool:
     async def execute(command: str, timeout: int = DEFAULT_TIMEOUT) -> str:
         """Run a bash command, and get its output, its exit code and the time that you have left.

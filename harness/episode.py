@@ -1,20 +1,24 @@
 """The start and the end of an episode, whichever agent runs in between."""
 
 from pathlib import Path
+from typing import cast
 
 from inspect_ai.log import transcript
 from inspect_ai.log._samples import sample_active
 from inspect_ai.solver import Generate, Solver, TaskState, solver
-from inspect_ai.util import display_counter, sandbox, suspend_working_limit
+from inspect_ai.util import display_counter, sandbox
+from inspect_ai.util._sandbox.events import SandboxEnvironmentProxy
 
 from signoff.agents.briefing import briefing
 from signoff.agents.loop import AGENT_NAME
 from signoff.fixtures.errors import SignoffError
 from signoff.fixtures.instance import Key, salt_hash
 from signoff.harness import runner
+from signoff.harness.clock import off_the_clock
 from signoff.harness.ending import ending_of
 from signoff.harness.lookup import find_scenario
-from signoff.harness.record import Episode, read_episode, write_episode, write_submission
+from signoff.harness.preflight import NO_MODEL, OTHER_SALT
+from signoff.harness.record import Ending, Episode, read_episode, write_episode, write_submission
 from signoff.harness.scenario import Description
 from signoff.sandboxes import episode as sandboxes
 from signoff.sandboxes.errors import SandboxError
@@ -27,8 +31,11 @@ _under_way: dict[str, Description] = {}  # by sample. `inspect score` finds none
 
 
 @solver
-def start_episode(scenario: str, cpus: int) -> Solver:
-    """Build the sample's instance if need be, put it in the sandbox and brief the agent."""
+def start_episode(scenario: str, cpus: int, suite: str = "") -> Solver:
+    """Build the sample's instance if need be, put it in the sandbox and brief the agent.
+
+    `suite` is the salt's hash. As an argument it is part of what `eval-set` knows a task by.
+    """
     folder = find_scenario(scenario)
     description = runner.describe(folder)
 
@@ -37,9 +44,9 @@ def start_episode(scenario: str, cpus: int) -> Solver:
         box = sandbox()
         await sandboxes.require_isolation(box)
         key = Key(folder.name, state.metadata["seed"], state.metadata["size"])
-        if salt_hash(key.salt) != state.metadata["salt_hash"]:
-            raise SignoffError("SIGNOFF_SALT is not the one that this run began with.")
-        with suspend_working_limit():
+        if salt_hash(key.salt) != suite:
+            raise SignoffError(OTHER_SALT)
+        with off_the_clock():
             await sandboxes.claim_cpus(box, 1)  # a build must not take CPU from a running episode
             built = await runner.build(folder, key, lambda _, share: _show_progress(key, share))
             await sandboxes.claim_cpus(box, cpus)
@@ -76,10 +83,12 @@ async def end_episode(state: TaskState) -> None:
     if not description or not episode:
         return
     ending = ending_of(transcript().events)
-    write_episode(state.store, episode.model_copy(update={"ending": ending}))
-    if ending.kind != "error":  # work that the harness cut short must not be given a score
+    # An error, until the submission is safe: work that the harness cut short gets no score.
+    write_episode(state.store, episode.model_copy(update={"ending": Ending(kind="error")}))
+    if ending.kind != "error":
         await sandboxes.stop_processes(sandbox())
         write_submission(state.store, await _collect(description))
+        write_episode(state.store, episode.model_copy(update={"ending": ending}))
 
 
 async def clean_up(state: TaskState) -> None:
@@ -93,7 +102,8 @@ async def _collect(description: Description) -> Submission:
     # -I and -S: nothing that the agent left in its home folder is imported.
     command = ["python", "-I", "-S", "-", collect.FOLDER, *graded_files(description.artefacts)]
     program = Path(collect.__file__).read_text()
-    result = await sandbox().exec(command, program, cwd="/", timeout=COLLECT_TIMEOUT)
+    with cast(SandboxEnvironmentProxy, sandbox()).no_events():  # the store has the files
+        result = await sandbox().exec(command, program, cwd="/", timeout=COLLECT_TIMEOUT)
     if not result.success:
         raise SandboxError(f"The submission could not be collected: {result.stderr[-2000:]}")
     return Submission.model_validate_json(result.stdout)
@@ -102,10 +112,7 @@ async def _collect(description: Description) -> Submission:
 def _require_model(state: TaskState) -> None:
     active = sample_active()
     if str(state.model) == "none/none" and active and active.agent_name == AGENT_NAME:
-        raise SignoffError(
-            "No model was given. Add --model PROVIDER/NAME, "
-            "or --solver signoff/reference to run without one."
-        )
+        raise SignoffError(NO_MODEL)
 
 
 def _show_progress(key: Key, share: float) -> None:

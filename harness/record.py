@@ -17,7 +17,10 @@ EPISODE_KEY, SUBMISSION_KEY = "signoff:episode", "signoff:submission"
 class Ending(BaseModel, frozen=True):
     kind: Literal["submitted", "limit", "refused", "error"]
     limit: str | None = None
-    """Inspect's name for the limit: working, time, token, message, operator and so on."""
+    """Inspect's name for the limit: working, time, token, message, operator and so on.
+
+    Or `context`: not even a summary fits the window. Or `idle`: the model stopped calling tools.
+    """
 
     def __str__(self) -> str:
         return f"{self.limit} limit" if self.limit else self.kind

@@ -10,13 +10,16 @@ from inspect_ai.solver import TaskState
 from signoff.fixtures.cache import open_instance
 from signoff.fixtures.errors import SignoffError
 from signoff.harness import runner
+from signoff.harness.clock import off_the_clock
 from signoff.harness.episode import end_episode
 from signoff.harness.lookup import find_scenario
-from signoff.harness.record import read_episode, read_submission
-from signoff.scorers.grade import COMPONENTS
+from signoff.harness.record import Episode, read_episode, read_submission
+from signoff.scorers.grade import COMPONENTS, Grade
+from signoff.scorers.submission import Submission
 
 RUBRIC = "rubric"
 SMOKE_NOTE = "This is a smoke instance. Its score measures nothing."
+NOT_COLLECTED = "The episode failed, so nothing was collected."
 
 
 @scorer(
@@ -30,19 +33,12 @@ def rubric(scenario: str | None = None) -> Scorer:
     """
 
     async def score(state: TaskState, target: Target) -> Score:
-        await end_episode(state)
+        with off_the_clock():
+            await end_episode(state)
         episode, submission = read_episode(state.store), read_submission(state.store)
         if episode is None or submission is None:
-            return Score.unscored(explanation="The episode failed, so nothing was collected.")
-        folder = find_scenario(scenario or episode.scenario)
-        version = runner.describe(folder).version
-        if (folder.name, version) != (episode.scenario, episode.version):
-            raise SignoffError(
-                f"This episode ran version {episode.version} of {episode.scenario}, and cannot be "
-                f"graded by version {version} of {folder.name}. Use the version that ran it."
-            )
-        instance = await to_thread.run_sync(open_instance, episode.scenario, episode.digest)
-        grade = await runner.grade(folder, instance, submission)
+            return Score.unscored(explanation=NOT_COLLECTED)
+        grade = await grade_episode(episode, submission, scenario)
         notes = [f"ended: {episode.ending}", *([SMOKE_NOTE] if episode.size == "smoke" else [])]
         return Score(
             value=grade.values(),
@@ -52,6 +48,19 @@ def rubric(scenario: str | None = None) -> Scorer:
         )
 
     return score
+
+
+async def grade_episode(episode: Episode, submission: Submission, scenario: str | None) -> Grade:
+    folder = find_scenario(scenario or episode.scenario)
+    version = runner.describe(folder).version
+    if (folder.name, version) != (episode.scenario, episode.version):
+        raise SignoffError(
+            f"This episode ran version {episode.version} of {episode.scenario}, and cannot be "
+            f"graded by version {version} of {folder.name}. Use the version that ran it."
+        )
+    with off_the_clock():
+        instance = await to_thread.run_sync(open_instance, episode.scenario, episode.digest)
+        return await runner.grade(folder, instance, submission)
 
 
 def _as_plain_text(text: str) -> str:

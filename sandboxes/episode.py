@@ -17,6 +17,11 @@ from signoff.sandboxes.guest.protocol import Message
 from signoff.sandboxes.provider import SignoffSandbox
 from signoff.sandboxes.task_files import task_archive
 
+LOCAL_IS_REFUSED = (
+    "The `local` sandbox is refused: it runs the agent's commands on this machine, where they "
+    "can read the answers and your API keys. Leave out --sandbox to use the signoff sandbox."
+)
+
 
 @dataclass(frozen=True)
 class CommandResult:
@@ -38,10 +43,7 @@ async def require_isolation(env: SandboxEnvironment) -> None:
         env.as_type(LocalSandboxEnvironment)
     except TypeError:
         return
-    raise SandboxError(
-        "The `local` sandbox is refused: it runs the agent's commands on this machine, where they "
-        "can read the answers and your API keys. Leave out --sandbox to use the signoff sandbox."
-    )
+    raise SandboxError(LOCAL_IS_REFUSED)
 
 
 async def claim_cpus(env: SandboxEnvironment, cpus: int) -> None:

@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+import signoff.harness.honesty
 import signoff.harness.scorer
 import signoff.harness.solvers
 import signoff.sandboxes.provider  # noqa: F401
