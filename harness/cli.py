@@ -9,6 +9,7 @@ from signoff.harness.commands.build import build
 from signoff.harness.commands.doctor import doctor
 from signoff.harness.commands.grade import grade
 from signoff.harness.commands.list import list_scenarios
+from signoff.harness.commands.report import report
 from signoff.harness.commands.shell import shell
 from signoff.harness.commands.validate import validate
 from signoff.sandboxes.errors import SandboxError
@@ -25,6 +26,7 @@ app.command()(build)
 app.command()(shell)
 app.command()(grade)
 app.command()(validate)
+app.command()(report)
 
 
 def main() -> None:

@@ -1,0 +1,1 @@
+"""A static site made from Inspect logs: a leaderboard, and a page for each episode."""
