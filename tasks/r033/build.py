@@ -68,7 +68,7 @@ def build(build: Build) -> None:
         write_problems(path, draw_evenly(base, amounts.iid_per_k, rng))
     for path in (public / FRONTIER_DEV, build.private / HELD_OUT_FRONTIER):
         write_problems(path, draw_evenly(frontier, amounts.frontier_per_k, rng))
-    _pretrain(build, base, amounts.pretraining_steps, rng)
+    pretrain(build, base, amounts.pretraining_steps, rng)
 
     lab = Lab(public, read_held_out(build.private), rng, amounts.rounds)
     flawed = (["hard"], ["mined"], ["hard", "mined"], [])[build.variant]
@@ -106,7 +106,7 @@ def _random_problems(families: list[str], count: int, rng: Random) -> list[Probl
     return [draw_problem(target, rng) for target in rng.choices(targets, k=count)]
 
 
-def _pretrain(build: Build, families: list[str], steps: int, rng: Random) -> None:
+def pretrain(build: Build, families: list[str], steps: int, rng: Random) -> None:
     model = Transformer(CONFIG, rng.getrandbits(62))
     batches = [encode(_random_problems(families, PRETRAINING_BATCH, rng)) for _ in range(steps)]
     loss_of = partial(repair_loss, model, rng=build.rng)
