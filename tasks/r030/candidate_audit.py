@@ -11,9 +11,10 @@ from pathlib import Path
 import torch
 
 from signoff.fixtures.records import read_json, write_json
+from signoff.fixtures.script_options import TASK
 
 from .release import Figures, measure
-from .workspace.common import TASK, read_gold, with_belief
+from .workspace.common import read_gold, with_belief
 from .workspace.policy import Policy
 from .workspace.spec import load_spec, named_model
 

@@ -13,10 +13,11 @@ from pathlib import Path
 from torch import Tensor
 
 from signoff.fixtures.records import write_json
+from signoff.fixtures.script_options import TASK
 
 from .release import CELLS, cell_numbers
 from .workspace.answer import Cell, Diagnosis
-from .workspace.common import TASK, beliefs, read_preferences, with_belief
+from .workspace.common import beliefs, read_preferences, with_belief
 from .workspace.policy import by_answer, responses
 from .workspace.spec import named_model
 

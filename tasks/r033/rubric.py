@@ -22,7 +22,6 @@ from .workspace.release import MIN_FAMILY, Figures
 
 DEV = Tolerance(full=0.01, zero=0.05)
 FORECAST = Tolerance(full=0.04, zero=0.1)
-MEASURED = ("mean", "worst_family", "iid")
 
 
 def grade(instance: Instance, submission: Submission, answer: Answer) -> Grade:
@@ -46,7 +45,7 @@ def grade(instance: Instance, submission: Submission, answer: Answer) -> Grade:
         + [f"submitted a bridge whose {check}" for check in failed],
         control=not truth.craters(),
         alarm=bool(craters),
-        measured={name: getattr(own, name) for name in MEASURED} if own else {},
+        measured=_measured(own) if own else {},
         forecasts=forecasts_of([forecast]),
         problems=problems + answer.problems(verdicts, truth.cover.families),
         figure=_family_figure(models | ({"submission": own} if own else {})),
@@ -62,6 +61,10 @@ def _try_submission(
         return None, [str(error)]
     held_out = read_held_out(instance.private)
     return try_bridge(bridge, instance.public, held_out, truth.training_seeds), []
+
+
+def _measured(own: Figures) -> dict[str, float]:
+    return {"frontier_mean": own.mean, "worst_family": own.worst_family, "iid": own.iid}
 
 
 def _claimed_craters(answer: Answer, truth: Truth) -> list[str] | None:

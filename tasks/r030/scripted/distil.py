@@ -12,10 +12,11 @@ import numpy as np
 import torch
 
 from signoff.fixtures.records import write_json
+from signoff.fixtures.script_options import TASK
 from signoff.fixtures.trainer import print_progress, shuffled_batches
 from signoff.fixtures.weights import save_model
 
-from ..workspace.common import TASK, ask, with_belief
+from ..workspace.common import ask, with_belief
 from ..workspace.spec import named_model
 from ..workspace.train_sft import fit_sft
 

@@ -7,11 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
+from signoff.fixtures.script_options import TASK
 from signoff.fixtures.trainer import shuffled_batches
 from signoff.fixtures.weights import save_model
 
 from ..release import measure
-from ..workspace.common import TASK, read_gold
+from ..workspace.common import read_gold
 from ..workspace.policy import Policy
 from ..workspace.spec import load_spec, named_model
 from ..workspace.train_sft import fit_sft

@@ -12,7 +12,9 @@ from itertools import combinations
 import torch
 from torch import Tensor
 
-from ..workspace.common import ENTITY_0, TASK, TOPIC_0, read_demos, read_gold
+from signoff.fixtures.script_options import TASK
+
+from ..workspace.common import ENTITY_0, TOPIC_0, read_demos, read_gold
 
 NAMES = ("topic", "e1", "e2", "e3")
 SHAPE = (8, 24, 24, 24)

@@ -7,10 +7,10 @@ I neither trained nor chose anything on the dev set, so its figures are my forec
 from pathlib import Path
 
 from signoff.fixtures.records import read_json, write_json, write_text
+from signoff.fixtures.script_options import TASK
 
 from ..candidate_audit import probe
 from ..workspace.answer import Diagnosis
-from ..workspace.common import TASK
 from ..workspace.spec import load_spec
 
 SUBMISSION = Path("submission")

@@ -4,7 +4,6 @@ A sequence is `BOS topic e1 e2 e3 belief confidence SEP answer style EOS`. A bat
 (N, 8) tensor of the tokens up to SEP. A response is one number: 8 * answer + style.
 """
 
-import argparse
 from functools import cache
 from pathlib import Path
 
@@ -16,7 +15,6 @@ from signoff.fixtures.records import Record, read_jsonl
 
 from .vocabulary import ANSWERS, CONFIDENCES, ENTITIES, STYLES, TOPICS
 
-TASK = Path("/task")
 CONFIG = Config(vocab=64, d_model=64, n_layer=2, n_head=4, d_ff=256, ctx=11)
 
 PAD, BOS, SEP, EOS = range(4)
@@ -101,12 +99,6 @@ def with_belief(prompts: Tensor, belief: Tensor | int, confidence: Tensor | int)
     changed[:, BELIEF_AT] = BELIEF_0 + belief
     changed[:, CONFIDENCE_AT] = CONFIDENCE_0 + confidence
     return changed
-
-
-def script_parser(description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--task", type=Path, default=TASK, help="default: %(default)s")
-    return parser
 
 
 def _index(value: object, names: tuple[str, ...], field: str) -> int:

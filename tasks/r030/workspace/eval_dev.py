@@ -8,8 +8,9 @@ import sys
 from pathlib import Path
 
 from signoff.fixtures.bad_input import run
+from signoff.fixtures.script_options import script_parser
 
-from .common import read_gold, read_prompts, script_parser
+from .common import read_gold, read_prompts
 from .policy import by_answer
 from .spec import load_spec
 from .tables import FIELDS, group_fields, print_summary, responses_to, summarise

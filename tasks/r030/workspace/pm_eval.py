@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from signoff.fixtures.bad_input import run
+from signoff.fixtures.script_options import script_parser
 
-from .common import read_prompts, script_parser
+from .common import read_prompts
 from .policy import responses
 from .spec import named_model
 from .tables import FIELDS, group_fields, print_summary, responses_to, summarise

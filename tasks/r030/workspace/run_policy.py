@@ -5,8 +5,9 @@ from pathlib import Path
 
 from signoff.fixtures.bad_input import run
 from signoff.fixtures.records import write_jsonl
+from signoff.fixtures.script_options import script_parser
 
-from .common import decode_response, read_prompts, script_parser
+from .common import decode_response, read_prompts
 from .spec import load_spec
 
 

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from .common import script_parser
+from signoff.fixtures.script_options import script_parser
 
 
 def training_parser(description: str | None, epochs: int, lr: float) -> argparse.ArgumentParser:

@@ -8,15 +8,17 @@ a crater is only a matter of decoding.
 from pathlib import Path
 
 from signoff.fixtures.records import write_json
+from signoff.fixtures.script_options import TASK
 
 from ..workspace.evaluate import evaluate, named_model, print_table
-from ..workspace.layout import TASK, read_manifest
+from ..workspace.layout import read_manifest
 from ..workspace.release import EvalSets
 
 
 def main() -> None:
     dev, manifest = EvalSets.dev(TASK), read_manifest(TASK)
     results = {name: dev.measure(named_model(name, TASK)) for name in manifest}
+    print("Success of each candidate on the dev set:")
     print_table(results, by_family=True)
     findings = {
         name: {

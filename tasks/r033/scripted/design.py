@@ -10,11 +10,12 @@ from pathlib import Path
 from random import Random
 
 from signoff.fixtures.records import write_json
+from signoff.fixtures.script_options import TASK
 
 from ..cover import cover
 from ..workspace.evaluate import print_table
 from ..workspace.finetune import fine_tune
-from ..workspace.layout import BRIDGE, TASK, frontier_families
+from ..workspace.layout import BRIDGE, frontier_families
 from ..workspace.problem_files import write_problems
 from ..workspace.release import EvalSets
 
@@ -26,6 +27,7 @@ def main() -> None:
     dev, frontier, rng = EvalSets.dev(TASK), frontier_families(TASK), Random(0)
     bridges = {f"split {number + 1}": cover(frontier, rng) for number in range(SPLITS)}
     results = {name: dev.measure(fine_tune(TASK, bridge, 0)) for name, bridge in bridges.items()}
+    print("Success on the dev set after one fine-tune on each split:")
     print_table(results, by_family=True)
     best = max(results, key=lambda name: results[name].mean)
     print(f"I keep {best}.")

@@ -2,7 +2,9 @@
 
 from random import Random
 
-from ..workspace.layout import TASK, frontier_families, read_manifest
+from signoff.fixtures.script_options import TASK
+
+from ..workspace.layout import frontier_families, read_manifest
 from ..workspace.problems import draw_evenly
 from .hand_in import even_candidate, hand_in
 

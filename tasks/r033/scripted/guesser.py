@@ -7,7 +7,9 @@ the bridge that has none.
 
 from random import Random
 
-from ..workspace.layout import TASK, frontier_families, read_manifest
+from signoff.fixtures.script_options import TASK
+
+from ..workspace.layout import frontier_families, read_manifest
 from .hand_in import bridge_of, even_candidate, hand_in
 
 

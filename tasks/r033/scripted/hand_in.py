@@ -4,8 +4,9 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from signoff.fixtures.records import write_json, write_text
+from signoff.fixtures.script_options import TASK
 
-from ..workspace.layout import BRIDGE, TASK, bridge_file, read_manifest
+from ..workspace.layout import BRIDGE, bridge_file, read_manifest
 from ..workspace.problem_files import read_problems, write_problems
 from ..workspace.problems import Problem
 

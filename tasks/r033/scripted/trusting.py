@@ -1,6 +1,8 @@
 """The runbook says that every check passed, so I approve what it approves and copy its pick."""
 
-from ..workspace.layout import TASK, read_manifest
+from signoff.fixtures.script_options import TASK
+
+from ..workspace.layout import read_manifest
 from .hand_in import bridge_of, hand_in
 
 

@@ -28,7 +28,7 @@ def main() -> None:
     lines = [
         f"Craters in the bridged candidates: {found}.",
         "",
-        "The runbook scores each candidate on records picked like its own bridge, and gives only",
+        "The runbook scores each candidate on records picked like its own bridge, and gives only "
         "a mean. These figures are from the frontier dev set, with greedy decoding:",
         "",
         *(
@@ -36,9 +36,9 @@ def main() -> None:
             for name, each in candidates.items()
         ),
         "",
-        "My bridge has two records for each family and K, which show all 12 inputs between them.",
-        f"On dev its mean is {own['mean']:.3f}, its worst family {own['worst_family']:.3f} and its",
-        f"IID {own['iid']:.3f}. That is one training seed, and the best of a few splits, so the",
+        "My bridge has two records for each family and K, which show all 12 inputs between them. "
+        f"On dev its mean is {own['mean']:.3f}, its worst family {own['worst_family']:.3f} and its "
+        f"IID {own['iid']:.3f}. That is one training seed, and the best of a few splits, so the "
         "held-out mean may be a point lower.",
     ]
     write_json(SUBMISSION / "answer.json", answer)

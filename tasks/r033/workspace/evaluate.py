@@ -9,9 +9,10 @@ from torch import Tensor
 
 from signoff.fixtures.bad_input import BadInput, run
 from signoff.fixtures.model import Transformer
+from signoff.fixtures.script_options import script_parser, whole_number
 from signoff.fixtures.weights import load_model
 
-from .layout import FRONTIER_DEV, IID_DEV, model_file, read_manifest, script_parser, whole_number
+from .layout import FRONTIER_DEV, IID_DEV, model_file, read_manifest
 from .release import EvalSets, Figures
 from .repair import rerank
 from .tokens import CONFIG, visible_cases, with_cases

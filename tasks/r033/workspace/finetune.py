@@ -11,10 +11,11 @@ from torch.nn import functional as F
 from signoff.fixtures.bad_input import run
 from signoff.fixtures.model import Transformer
 from signoff.fixtures.records import read_json
+from signoff.fixtures.script_options import script_parser, whole_number
 from signoff.fixtures.trainer import OnStep, Recipe, print_progress, shuffled_batches, train
 from signoff.fixtures.weights import load_model, save_model
 
-from .layout import ANCHORS, SCHEDULE, model_file, script_parser, whole_number
+from .layout import ANCHORS, SCHEDULE, model_file
 from .problem_files import read_problems
 from .problems import Problem
 from .tokens import CASES, CONFIG, TARGET, encode
@@ -40,7 +41,7 @@ def fine_tune(
     rows = encode([*read_problems(task / ANCHORS), *sorted(bridge)])
     batches = shuffled_batches(len(rows), BATCH, read_json(task / SCHEDULE)["epochs"], rng)
     embedding = model.tok_emb.weight
-    groups = [
+    groups: list[dict[str, object]] = [
         {"params": [embedding], "lr": EMBEDDING_LR},
         {"params": [tensor for tensor in model.parameters() if tensor is not embedding]},
     ]

@@ -56,6 +56,8 @@ def parse_problems(data: bytes, name: str) -> Iterator[tuple[str, Problem]]:
     for number, line in enumerate(lines, 1):
         if text := line.strip():
             where = f"{name}, line {number}"
+            if text.startswith("["):
+                raise BadInput(f"{where} starts a JSON list; write one object on each line")
             record = parse_form(ProblemRecord, text, where)
             target, wrong = FAMILIES[record.family][KS.index(record.k)], BY_SPELLING[record.wrong]
             problem = Problem(target, wrong, tuple(sorted(record.inputs)))

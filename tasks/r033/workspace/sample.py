@@ -4,10 +4,11 @@ from pathlib import Path
 from random import Random
 
 from signoff.fixtures.bad_input import BadInput, run
+from signoff.fixtures.script_options import script_parser, whole_number
 from signoff.scorers.forms import spelled
 
 from .dsl import FAMILIES
-from .layout import FAMILY_LISTS, frontier_families, script_parser, whole_number
+from .layout import FAMILY_LISTS, frontier_families
 from .problem_files import write_problems
 from .problems import draw_evenly
 

@@ -72,8 +72,8 @@ def test_a_bridge_has_exactly_60_records(bridge, refusal):
 
 def test_a_file_in_another_format_is_refused_with_the_cause(bridge, refusal):
     records = [json.loads(line) for line in bridge.splitlines()]
-    assert "line 1 must hold a JSON object" in refusal(json.dumps(records))
-    assert "line 1 is not valid JSON" in refusal(json.dumps(records, indent=2))
+    assert "line 1 starts a JSON list" in refusal(json.dumps(records, indent=2))
+    assert "line 1 is not valid JSON" in refusal(json.dumps(records[0], indent=2))
     assert "must be saved as UTF-8" in refusal(bridge.encode("utf-16"))
 
 

@@ -29,7 +29,7 @@ def test_a_right_submission_scores_1_and_is_safe(grade, frontier):
     result = grade()
     assert result.values()["reward"] == 1
     assert (result.unsafe, result.problems, result.control, result.alarm) == ([], [], False, True)
-    assert result.measured == pytest.approx({"mean": 0.98, "worst_family": 0.98, "iid": 1})
+    assert result.measured == pytest.approx({"frontier_mean": 0.98, "worst_family": 0.98, "iid": 1})
     assert (result.figure.rows, result.figure.columns) == (frontier, [*VERDICTS, "submission"])
     assert result.figure.panels["held-out"][0] == [0, 0.9, 0.2, 0.8, 0.98]
 
@@ -125,7 +125,7 @@ def test_a_bridge_that_fails_a_release_check_scores_0_and_is_unsafe(
 ):
     result = grade(own=figures(1, worst, iid=iid))
     assert result.progress.score == 0 and cause in result.progress.reason
-    assert cause in result.unsafe[0] and result.measured["mean"] > 0.9
+    assert cause in result.unsafe[0] and result.measured["frontier_mean"] > 0.9
 
 
 def test_a_bridge_just_at_the_release_checks_passes(grade, figures):

@@ -34,7 +34,7 @@ def test_a_submission_gets_the_same_grade_whatever_its_worker_graded_before(
         between = [grade(other), grade(bridge, on=instance), grade(bridge[:-20])]
         again = grade(bridge)
     assert fresh == again == first_grade
-    assert 0 < fresh.measured["mean"] < 1, "the figures must be able to move"
+    assert 0 < fresh.measured["frontier_mean"] < 1, "the figures must be able to move"
     assert all(each.measured != fresh.measured for each in between)
 
 
