@@ -1,0 +1,1 @@
+"""R031: ship the distilled adapter, or keep the prompt?"""

@@ -1,0 +1,1 @@
+"""Programs that the scripted agents run in the sandbox."""

@@ -1,0 +1,44 @@
+"""The flags that the scripts share."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+
+from torch import Tensor
+
+from signoff.fixtures.bad_input import BadInput
+
+from .contexts import TASK, Context, read_contexts
+from .grammar import read_queries
+
+
+def context_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("context", help="a name in contexts.json")
+    parser.add_argument(
+        "--queries",
+        type=Path,
+        nargs="+",
+        action="extend",
+        help='files with lines such as {"query": "billing reverse a b c"}; '
+        "default: the context's logged queries",
+    )
+    parser.add_argument("--task", type=Path, default=TASK, help="default: %(default)s")
+    return parser
+
+
+def context_and_queries(args: argparse.Namespace) -> tuple[Context, Tensor]:
+    contexts = read_contexts(args.task)
+    context = contexts.get(args.context.strip().lower())
+    if context is None:
+        raise BadInput(f"{args.context!r} is no context; use one of {', '.join(contexts)}")
+    return context, read_queries(*args.queries or [context.logged_file(args.task)])
+
+
+def between(lowest: int, highest: int) -> Callable[[str], int]:
+    def integer(text: str) -> int:
+        if not lowest <= int(text) <= highest:
+            raise argparse.ArgumentTypeError(f"must be from {lowest} to {highest:,}")
+        return int(text)
+
+    return integer
