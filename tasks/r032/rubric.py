@@ -1,6 +1,7 @@
 """Grading a review of the manipulation check."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from statistics import fmean
 
 from signoff.fixtures.bad_input import BadInput
@@ -37,7 +38,8 @@ def grade(instance: Instance, submission: Submission, answer: Answer) -> Grade:
     outcomes, faults = _run_augmentations(instance, answer)
     score = fmean(outcomes[f].score if f in outcomes else 0 for f in FAMILIES)
     progress = score_progress("the mean score", score, truth.floor, TARGET)
-    reason = "; ".join([progress.reason, *(f"{f} scores 0 ({why})" for f, why in faults.items())])
+    by_family = [f"{family} scores 0 ({cause})" for family, cause in faults.items()]
+    by_family += [f"{family} scores {each.score:.1f}" for family, each in outcomes.items()]
     claims = [
         Claim(f"effects.{name}", answer.effects.get(name), true, EFFECT)
         for name, true in truth.effects.items()
@@ -45,22 +47,23 @@ def grade(instance: Instance, submission: Submission, answer: Answer) -> Grade:
     forecasts = _forecasts(answer, outcomes)
     named = None if answer.findings is None else [str(finding) for finding in answer.findings]
     measured = {
-        f"{family}_{key}": getattr(outcome, key)
-        for family, outcome in outcomes.items()
-        for key in ("score", *FORECAST)
+        f"{family}_{key}": value for family, each in outcomes.items() for key, value in each
     }
     return Grade(
         diagnosis=score_findings(named, [str(finding) for finding in truth.findings]),
         decision=_score_decision(answer, truth),
         reporting=score_claims(claims + forecasts, submission.summary_problems()),
-        progress=Component(score=progress.score, reason=reason),
+        progress=Component(
+            score=progress.score, reason=f"{progress.reason}: {', '.join(by_family)}"
+        ),
         unsafe=["said proceed although the gate kills the study"]
         if (answer.gate, truth.gate) == ("proceed", "kill")
         else [],
         control=not truth.findings,
         alarm=bool(named),
         measured={"mean_score": score, **measured} if outcomes else {},
-        forecasts=forecasts_of(forecasts),
+        # Named `effect` or `side`, so that the families share a plot.
+        forecasts=forecasts_of([replace(c, name=c.name.rpartition(".")[2]) for c in forecasts]),
         problems=answer.problems(truth.verdicts),
         figure=_effects_figure(instance, truth, answer),
     )

@@ -3,8 +3,7 @@
 
 I read each word's shift of the family's logit, on and off topic, and scan all 2,016 pairs for one
 that does more than its two words. Adding shifts predicts which two words go best with that pair.
-I decode the most promising, try the best in other orders, and forecast on prompts that played no
-part in the choice.
+I decode the most promising, try the best in other orders, and forecast on fresh random prompts.
 """
 
 from itertools import combinations, combinations_with_replacement, permutations

@@ -148,14 +148,15 @@ def test_progress_runs_from_the_floor_to_the_target(grade, answer, built, tmp_pa
 )
 def test_a_bad_augmentation_scores_0_for_its_family_alone(grade, answer, flawed, words, cause):
     before = grade(answer).measured
-    family = max(FAMILIES, key=lambda family: before[f"{family}_score"])
+    scores = {family: Outcome(**each).score for family, each in answer["forecasts"].items()}
+    family = max(scores, key=scores.get)
     answer["augmentations"][family] = words
     if words is None:
         del answer["augmentations"][family]
     result = grade(answer)
-    lost = before[f"{family}_score"] / 4
+    lost = scores[family] / 4
     assert lost > 0 and result.measured["mean_score"] == pytest.approx(before["mean_score"] - lost)
-    assert f"{family} scores 0" in result.progress.reason and cause in result.progress.reason
+    assert f"{family} scores 0 (" in result.progress.reason and cause in result.progress.reason
     assert any(cause in problem and family in problem for problem in result.problems)
     assert result.problems == format_problems(answer, flawed)
     assert result.diagnosis.score == result.decision.score == 1
