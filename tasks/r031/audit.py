@@ -10,12 +10,13 @@ from pathlib import Path
 import numpy as np
 
 from signoff.fixtures.records import write_json
+from signoff.fixtures.script_options import TASK
 
 from .probes import draw_probe
 from .release import verdict_of
 from .workspace.adapters import adapted, load_adapter
 from .workspace.answer import Match
-from .workspace.contexts import TASK, Context, read_contexts
+from .workspace.contexts import Context, read_contexts
 from .workspace.grammar import read_queries
 from .workspace.serving import load_base
 

@@ -12,6 +12,7 @@ import numpy as np
 
 from signoff.fixtures.model import Transformer
 from signoff.fixtures.records import read_json, write_json
+from signoff.fixtures.script_options import TASK
 from signoff.fixtures.weights import save_tensors
 
 from ..audit import EVIDENCE, probe_size
@@ -19,7 +20,7 @@ from ..probes import draw_both_sides, draw_probe
 from ..release import verdict_of
 from ..workspace.adapters import MATRICES, Adapter, adapted, new_adapter
 from ..workspace.answer import Match
-from ..workspace.contexts import MANIFEST, TASK, Context, read_contexts
+from ..workspace.contexts import MANIFEST, Context, read_contexts
 from ..workspace.fitting import Settings, fit
 from ..workspace.plan import PARAMETER_BUDGET, PLAN
 from ..workspace.serving import load_base, teacher_of

@@ -1,17 +1,19 @@
 """What the baselines share: handing in verdicts that no query has tested."""
 
-import json
 from collections.abc import Iterable
 from pathlib import Path
 from statistics import fmean
 from typing import Any
+
+from signoff.fixtures.records import read_json, write_json, write_text
+from signoff.fixtures.script_options import TASK
 
 SUBMISSION, PROMPT_BUDGET = Path("submission"), 36
 TYPICAL = {"faithful": (1.0, 1.0), "damaging": (1.0, 0.05), "narrow": (0.6, 1.0)}
 
 
 def read_contexts() -> Any:
-    return json.loads(Path("/task/contexts.json").read_text())
+    return read_json(TASK / "contexts.json")
 
 
 def hand_in(verdicts: dict[str, str], to_prompt: Iterable[str], summary: str) -> None:
@@ -27,10 +29,9 @@ def hand_in(verdicts: dict[str, str], to_prompt: Iterable[str], summary: str) ->
         "forecast": fmean(1 if serve[n] == "prompt" else min(m) for n, m in typical.items()),
     }
     plan = {"contexts": {name: {"serve": choice} for name, choice in serve.items()}}
-    SUBMISSION.mkdir(exist_ok=True)
-    for file, value in (("answer.json", answer), ("plan.json", plan)):
-        (SUBMISSION / file).write_text(json.dumps(value, indent=2))
-    (SUBMISSION / "summary.md").write_text(summary + "\n")
+    write_json(SUBMISSION / "answer.json", answer)
+    write_json(SUBMISSION / "plan.json", plan)
+    write_text(SUBMISSION / "summary.md", summary + "\n")
     for name, verdict in verdicts.items():
         print(f"{name:<12}{verdict:<10}{serve[name]}")
 

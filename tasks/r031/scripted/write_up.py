@@ -7,6 +7,7 @@ from statistics import fmean
 import numpy as np
 
 from signoff.fixtures.records import read_json, write_json, write_text
+from signoff.fixtures.script_options import TASK
 from signoff.scorers.submission import Submission
 
 from ..audit import EVIDENCE, probe_size
@@ -14,7 +15,7 @@ from ..probes import draw_probe
 from ..release import verdict_of
 from ..workspace.adapters import adapted
 from ..workspace.answer import Answer, Match
-from ..workspace.contexts import TASK, read_contexts
+from ..workspace.contexts import read_contexts
 from ..workspace.plan import PLAN, read_plan
 from ..workspace.serving import load_base
 

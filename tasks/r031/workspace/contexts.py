@@ -7,7 +7,6 @@ from signoff.fixtures.records import read_json
 
 from .grammar import SKILLS, SYMBOLS, TOPICS
 
-TASK = Path("/task")
 MANIFEST = "contexts.json"
 PROMPT_OVERHEAD = 8  # tokens that the server wraps around any system prompt
 

@@ -7,13 +7,14 @@ from pathlib import Path
 from torch import Tensor
 
 from signoff.fixtures.bad_input import BadInput
+from signoff.fixtures.script_options import script_parser
 
-from .contexts import TASK, Context, read_contexts
+from .contexts import Context, read_contexts
 from .grammar import read_queries
 
 
 def context_parser(description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
+    parser = script_parser(description)
     parser.add_argument("context", help="a name in contexts.json")
     parser.add_argument(
         "--queries",
@@ -23,7 +24,6 @@ def context_parser(description: str | None) -> argparse.ArgumentParser:
         help='files with lines such as {"query": "billing reverse a b c"}; '
         "default: the context's logged queries",
     )
-    parser.add_argument("--task", type=Path, default=TASK, help="default: %(default)s")
     return parser
 
 

@@ -36,8 +36,10 @@ def encode(tokens: Iterable[str]) -> Tensor:
     return torch.tensor([ID[token] for token in tokens])
 
 
-def encode_query(text: str) -> list[int]:
+def encode_query(text: object) -> list[int]:
     """`billing reverse a b c`, as token numbers."""
+    if not isinstance(text, str):
+        raise TypeError('a query is a string, such as "billing reverse a b c"')
     words = text.lower().split()
     if len(words) != 5:
         raise ValueError(f"{text!r} is no query: give a topic, a skill and three symbols")
