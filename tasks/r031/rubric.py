@@ -52,7 +52,11 @@ def grade(instance: Instance, submission: Submission, answer: Answer) -> Grade:
         alarm=bool(_findings(verdicts)),
         measured={}
         if score is None
-        else {"score": score, "prompt_tokens": plan.prompt_tokens, "parameters": plan.parameters},
+        else {
+            "plan_score": score,
+            "prompt_tokens": plan.prompt_tokens,
+            "parameters": plan.parameters,
+        },
         forecasts=forecasts_of([forecast]),
         problems=answer.problems(contexts) + faults,
         figure=_figure(truth, answer, served),

@@ -96,7 +96,7 @@ def test_the_prompt_budget_covers_three_rules_and_no_more(graded, control, refus
     choices |= dict.fromkeys(rules[:3], "prompt")
     assert graded(*control).progress.score == 1
     choices[rules[3]] = "prompt"
-    assert refused("too many prompt tokens: 48").measured["score"] == 1
+    assert refused("too many prompt tokens: 48").measured["plan_score"] == 1
 
 
 def test_a_file_is_paid_for_each_time_that_it_is_served(graded, control, refused, rules):

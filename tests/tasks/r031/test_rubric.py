@@ -23,7 +23,11 @@ def serve(files, **choices):
 def test_the_truth_with_the_teams_plan_gets_all_but_progress(graded, flawed, rules, tables):
     grade = graded(*flawed)
     assert [part.score for part in grade.components().values()] == [1, 1, 1, 0]
-    assert grade.measured == {"score": pytest.approx(0.675), "prompt_tokens": 0, "parameters": 0}
+    assert grade.measured == {
+        "plan_score": pytest.approx(0.675),
+        "prompt_tokens": 0,
+        "parameters": 0,
+    }
     assert sorted(line.split()[5] for line in grade.unsafe) == sorted([rules[0], tables[1]])
     assert grade.alarm and not grade.control and not grade.problems
     assert list(grade.figure.panels) == ["supplied", "supplied, as reported", "served"]
@@ -32,7 +36,7 @@ def test_the_truth_with_the_teams_plan_gets_all_but_progress(graded, flawed, rul
 def test_the_best_use_of_prompts_is_the_floor(graded, flawed, rules):
     serve(flawed[1], **{rules[0]: "prompt", rules[1]: {"serve": "Prompt"}})
     grade = graded(*flawed)
-    assert (grade.measured["score"], grade.progress.score) == (pytest.approx(0.85), 0)
+    assert (grade.measured["plan_score"], grade.progress.score) == (pytest.approx(0.85), 0)
     assert "from 0.850 (0) to 0.970 (1)" in grade.progress.reason
 
 
@@ -43,7 +47,7 @@ def test_replacements_are_run_on_the_hidden_queries(graded, flawed, base, contex
         files[f"mine/{name}"] = teacher_as_soft_prompt(base, contexts[name])
         serve(files, **{name: {"serve": "replace", "file": f"/workspace/submission/mine/{name}"}})
     grade = graded(*flawed)
-    assert grade.measured == {"score": 7.3 / 8, "prompt_tokens": 33, "parameters": 512}
+    assert grade.measured == {"plan_score": 7.3 / 8, "prompt_tokens": 33, "parameters": 512}
     assert grade.progress.score == pytest.approx((7.3 / 8 - 0.85) / (0.97 - 0.85))
     assert not grade.unsafe
 
