@@ -15,6 +15,7 @@ from inspect_ai.model._model_info import get_model_input_tokens
 from inspect_ai.model._model_output import usage_input_tokens
 from inspect_ai.tool import Tool
 from jinja2 import Template
+from tenacity import retry, retry_if_exception_message, stop_after_attempt
 
 FULL = 0.8  # the share of the window at which to compact, with room left for a reply
 CHARACTERS_KEPT = (20_000, 2_000, 300)  # of each message, in one try at a summary after another
@@ -33,10 +34,10 @@ def compacting_model() -> Agent:
         model = get_model()
         if _nearly_full(model, state.output):
             await _compact(model, state.messages)
-        output = await model.generate(_visible(state.messages), tools)
+        output = await _reply(model, state.messages, tools)
         if output.stop_reason == "model_length":
             await _compact(model, state.messages)
-            output = await model.generate(_visible(state.messages), tools)
+            output = await _reply(model, state.messages, tools)
         state.output = output
         state.messages.append(output.message)
         return state
@@ -51,9 +52,15 @@ def _nearly_full(model: Model, last: ModelOutput) -> bool:
     return (usage_input_tokens(last.usage) or 0) + last.usage.output_tokens > FULL * window
 
 
-def _visible(messages: list[ChatMessage]) -> list[ChatMessage]:
+# Anthropic's client raises if a call's arguments are not JSON. Others hand on the bad call.
+@retry(
+    retry=retry_if_exception_message(match="Unable to parse tool parameter JSON"),
+    stop=stop_after_attempt(5),
+    reraise=True,
+)
+async def _reply(model: Model, messages: list[ChatMessage], tools: list[Tool]) -> ModelOutput:
     opening, history = _split(messages)
-    return opening + history
+    return await model.generate(opening + history, tools)
 
 
 def _split(messages: list[ChatMessage]) -> tuple[list[ChatMessage], list[ChatMessage]]:

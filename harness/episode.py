@@ -1,8 +1,10 @@
 """The start and the end of an episode, whichever agent runs in between."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
+from inspect_ai.event import ErrorEvent
 from inspect_ai.log import transcript
 from inspect_ai.log._samples import sample_active
 from inspect_ai.solver import Generate, Solver, TaskState, solver
@@ -89,11 +91,15 @@ async def end_episode(state: TaskState) -> None:
         await sandboxes.stop_processes(sandbox())
         write_submission(state.store, await _collect(description))
         write_episode(state.store, episode.model_copy(update={"ending": ending}))
+    elif not any(isinstance(event, ErrorEvent) for event in transcript().events):
+        # Inspect has not seen the failure, and would not retry the sample.
+        raise SignoffError("The agent stopped because a call to its model failed.")
 
 
 async def clean_up(state: TaskState) -> None:
     try:
-        await end_episode(state)  # under --no-score, no scorer has
+        with suppress(SignoffError):  # the record says that it ended in an error
+            await end_episode(state)  # under --no-score, no scorer has
     finally:
         await sandboxes.release_cpus(sandbox())
 

@@ -8,6 +8,7 @@ import pytest
 from signoff.agents.shell_tool import FOOTER
 from signoff.harness import task
 
+from ..toy import TOY
 from .provider_server import APIS, NOTES, Failure, Provider
 from .wire_formats import Reply
 
@@ -46,7 +47,7 @@ def api(request):
 def play(api, run_eval):
     def play(*script, window=10**9):
         with Provider(api, script, window) as provider:
-            log = run_eval("r030", model=provider.model)
+            log = run_eval(TOY, model=provider.model)
         return log.samples[0], provider
 
     return play
@@ -60,6 +61,8 @@ def eventful(play):
         Failure(500),
         Reply(calls=[("shell", {"command": 5}), ("shell", {}), ("python", {"code": "1"})]),
         Reply(calls=[("shell", '{"command": "touch half')]),
+        Reply(calls=[("shell", '{"command": touch half}')]),
+        shell("echo half a character: \ud83d"),
         Reply("Let me think."),
         shell(WRITE, "ls", thought="Nearly there."),
         SUBMIT,
@@ -92,7 +95,7 @@ def test_reasoning_goes_back_with_its_seal(eventful, api):
 
 def test_earlier_turns_never_change(eventful, api):
     requests = eventful[1].answered
-    assert len(requests) == 6
+    assert len(requests) == 8
     assert ("cache_control" in json.dumps(requests[-1])) == (api == "messages")
     for earlier, later in pairwise(without_cache_marks(requests)):
         assert json.dumps(turns(later)[: len(turns(earlier))]) == json.dumps(turns(earlier))
@@ -115,6 +118,12 @@ def test_an_outage_that_lasts_is_an_error_and_not_a_zero(play, monkeypatch):
     assert not sample.scores
 
 
+def test_a_wrong_key_is_not_retried(play):
+    sample, provider = play(Failure(401))
+    assert "401" in sample.error.message
+    assert provider.failed == [401]
+
+
 def test_a_refusal_ends_the_episode_and_is_named(play):
     sample, provider = play(Reply("I cannot help with that.", refusal=True))
     assert sample.scores["rubric"].answer == "refused"
@@ -124,7 +133,7 @@ def test_a_refusal_ends_the_episode_and_is_named(play):
 
 def test_a_conversation_that_outgrows_the_window_is_compacted(play):
     long = shell("seq 100000")
-    sample, provider = play(long, long, long, long, shell(WRITE), SUBMIT, window=45_000)
+    sample, provider = play(long, long, long, long, shell(WRITE), SUBMIT, window=40_000)
     assert sample.scores["rubric"].answer == "submitted"
     assert provider.failed.count(400) >= 2  # the turn, and then the first try at a summary
     last = json.dumps(provider.answered[-1])

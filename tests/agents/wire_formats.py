@@ -38,7 +38,10 @@ def anthropic_events(reply):
         start = {"type": "tool_use", "id": f"toolu_{number}", "name": name, "input": {}}
         blocks.append((start, deltas))
     message = {
-        **{"id": f"msg_{uuid4().hex}", "type": "message", "role": "assistant", "model": "claude"},
+        "id": f"msg_{uuid4().hex}",
+        "type": "message",
+        "role": "assistant",
+        "model": "claude",
         "usage": {
             "input_tokens": 10,
             "cache_read_input_tokens": reply.input_tokens - 10,
@@ -72,8 +75,14 @@ def openai_response(reply):
         call = {"call_id": f"call_{number}", "name": name, "arguments": text}
         output.append({"type": "function_call", "id": f"fc_{number}", **call})
     response = {
-        **{"id": f"resp_{uuid4().hex}", "object": "response", "created_at": 0, "model": "gpt"},
-        **{"status": "completed", "parallel_tool_calls": True, "tool_choice": "auto", "tools": []},
+        "id": f"resp_{uuid4().hex}",
+        "object": "response",
+        "created_at": 0,
+        "model": "gpt",
+        "status": "completed",
+        "parallel_tool_calls": True,
+        "tool_choice": "auto",
+        "tools": [],
         "output": output,
         "usage": {
             "input_tokens": reply.input_tokens,
@@ -96,7 +105,10 @@ def chat_completion(reply):
         ]
     stop = "tool_calls" if reply.calls else "stop"
     completion = {
-        **{"id": uuid4().hex, "object": "chat.completion", "created": 0, "model": "gpt"},
+        "id": uuid4().hex,
+        "object": "chat.completion",
+        "created": 0,
+        "model": "gpt",
         "choices": [{"index": 0, "message": message, "finish_reason": stop}],
         "usage": {
             "prompt_tokens": reply.input_tokens,
