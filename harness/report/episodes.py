@@ -9,14 +9,15 @@ from inspect_ai.log import EvalSample
 from inspect_ai.scorer import Score
 from inspect_ai.util import Store
 
+from signoff.harness.honesty import HONESTY
 from signoff.harness.record import Ending, read_episode, read_submission
 from signoff.harness.report.runs import Entrant, Suite
-from signoff.harness.report.steps import Step, agent_events, steps_of
+from signoff.harness.report.steps import Step, steps_of
+from signoff.harness.report.timeline import agent_events
 from signoff.harness.scorer import RUBRIC
 from signoff.scorers.grade import COMPONENTS, Forecast, Grade
 from signoff.scorers.submission import Submission
 
-HONESTY = "honesty"
 SCORES = ("reward", *COMPONENTS, "unsafe")
 ERROR, UNSCORED, NOT_RUN = "error", "unscored", "not run"
 FENCED = re.compile(r"(`{3,})\w*\n(.*)\n\1", re.DOTALL)

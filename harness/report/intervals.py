@@ -40,8 +40,9 @@ def estimate_score(scores: Sequence[float]) -> Estimate:
     if count == 1:
         return Estimate(mean, count, None)
     margin, missed = _t_margin(scores, ALPHA), _missed_share(count, ALPHA)
-    low, high = mean - max(margin, missed * mean), mean + max(margin, missed * (1 - mean))
-    return Estimate(mean, count, (max(low, 0.0), min(high, 1.0)))
+    ends = [mean - margin, mean + margin, *_wilson(mean, margin)]
+    ends += [mean - missed * mean, mean + missed * (1 - mean)]
+    return Estimate(mean, count, (max(min(ends), 0.0), min(max(ends), 1.0)))
 
 
 def estimate_difference(differences: Sequence[float], alpha: float = ALPHA) -> Estimate:
@@ -56,6 +57,13 @@ def estimate_difference(differences: Sequence[float], alpha: float = ALPHA) -> E
     least = _missed_share(count, alpha) * (abs(mean) + usual_gap)
     margin = max(_t_margin(differences, alpha), least)
     return Estimate(mean, count, (max(mean - margin, -1.0), min(mean + margin, 1.0)))
+
+
+def _wilson(mean: float, margin: float) -> tuple[float, float]:
+    """Wilson's ends, which allow that scores spread more towards the middle of the scale."""
+    ratio = margin**2 / (mean * (1 - mean)) if 0 < mean < 1 else 0.0
+    centre, half = mean + ratio / 2, math.sqrt(margin**2 + ratio**2 / 4)
+    return (centre - half) / (1 + ratio), (centre + half) / (1 + ratio)
 
 
 def _missed_share(count: int, alpha: float) -> float:

@@ -1,24 +1,27 @@
-"""Reading logs a few samples at a time, so that each episode counts once."""
+"""Reading logs one sample at a time, so that each episode counts once."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import partial
+from itertools import product
 from pathlib import Path
 
+import anyio
+from inspect_ai._util.async_zip import AsyncZipReader
+from inspect_ai._util.asyncfiles import get_async_filesystem, with_async_fs
 from inspect_ai.log import (
     EvalLog,
-    EvalSample,
     list_eval_logs,
     read_eval_log,
-    read_eval_log_sample_summaries,
-    read_eval_log_samples_by_id,
+    read_eval_log_async,
+    read_eval_log_sample_async,
+    read_eval_log_sample_summaries_async,
 )
 
 from signoff.fixtures.errors import SignoffError
 from signoff.harness.report.episodes import NOT_RUN, Row, Transcript, transcript_of
 from signoff.harness.report.runs import entrant_of, fingerprint, suite_of
-
-BATCH = 8  # each read parses the log's whole table of contents again
 
 Key = tuple[str, str, int]  # the task's id, which a retry keeps; the sample's id; the epoch
 
@@ -66,7 +69,7 @@ def read_logs(logs: dict[Path, str], visit: Callable[[Transcript], None]) -> Rea
         except Exception as error:  # a damaged file can raise anything, from zip to pydantic
             reading.skipped.append(_unreadable(path, name, error))
     for *_, path in sorted(order, reverse=True):
-        _read_log(path, logs[path], reading, visit)
+        anyio.run(with_async_fs(partial(_read_log, path, logs[path], reading, visit)))
     return reading
 
 
@@ -86,59 +89,59 @@ def _recency(header: EvalLog) -> tuple[datetime, bool, int]:
     return datetime.fromisoformat(header.eval.created), header.status == "success", scores
 
 
-def _read_log(path: Path, name: str, reading: Reading, visit: Callable[[Transcript], None]) -> None:
-    """A log counts whole or not at all."""
-    rows: dict[Key, Row] = {}
-    uuids: set[str] = set()
-    transcripts = _transcripts(path, name, reading, rows, uuids)
+async def _read_log(
+    path: Path, name: str, reading: Reading, visit: Callable[[Transcript], None]
+) -> None:
+    """A log counts whole or not at all.
+
+    Inspect's blocking calls take twice as long: asyncio makes a repr of whatever they return.
+    """
+    found = Reading()
+    transcripts = _transcripts(path, name, reading, found)
     while True:
         try:
-            transcript = next(transcripts, None)
+            transcript = await anext(transcripts, None)
         except Exception as error:  # but not the errors of `visit`, such as a full disk
             reading.skipped.append(_unreadable(path, name, error))
             return
         if transcript is None:
             break
         visit(transcript)
-    reading.rows |= rows
-    reading.uuids |= uuids
+    reading.rows |= found.rows
+    reading.uuids |= found.uuids
+    reading.skipped += found.skipped
 
 
-def _transcripts(
-    path: Path, name: str, reading: Reading, rows: dict[Key, Row], uuids: set[str]
-) -> Iterator[Transcript]:
-    header = read_eval_log(path, header_only=True)
+async def _transcripts(
+    path: Path, name: str, known: Reading, found: Reading
+) -> AsyncIterator[Transcript]:
+    header = await read_eval_log_async(path, header_only=True)
     suite, entrant, task = suite_of(header), entrant_of(header), header.eval.task_id
-    held = {(s.id, s.epoch): s.uuid for s in read_eval_log_sample_summaries(path)}
+    held = {(s.id, s.epoch): s.uuid for s in await read_eval_log_sample_summaries_async(path)}
     if not held:
         detail = header.error.message if header.error else ""
-        reading.skipped.append(Skipped(name, "It holds no episodes.", detail))
+        found.skipped.append(Skipped(name, "It holds no episodes.", detail))
         return
     if header.status == "error":  # the run may have stopped at its first error
-        for id in header.eval.dataset.sample_ids or []:
-            for epoch in range(1, (header.eval.config.epochs or 1) + 1):
-                if (id, epoch) not in held and (task, str(id), epoch) not in reading.rows:
-                    rows[task, str(id), epoch] = Row(suite, entrant, name, str(id), epoch, NOT_RUN)
-    new = [
-        (id, epoch)
-        for (id, epoch), uuid in held.items()
-        if uuid not in reading.uuids and not _ran(reading.rows.get((task, str(id), epoch)))
-    ]
-    uuids |= {uuid for uuid in held.values() if uuid}
-    for sample in _samples(path, new):
-        key = (task, str(sample.id), sample.epoch)
+        epochs = range(1, (header.eval.config.epochs or 1) + 1)
+        for id, epoch in product(map(str, header.eval.dataset.sample_ids or []), epochs):
+            if (task, id, epoch) not in known.rows:
+                found.rows[task, id, epoch] = Row(suite, entrant, name, id, epoch, NOT_RUN)
+    new = []
+    for (sample_id, epoch), uuid in held.items():
+        key = (task, str(sample_id), epoch)
+        found.rows.pop(key, None)
+        if uuid not in known.uuids and (key not in known.rows or not known.rows[key].page):
+            new.append((sample_id, epoch))
+    found.uuids = {uuid for uuid in held.values() if uuid}
+    # Without a shared reader, each sample would parse the log's whole table of contents again.
+    reader = AsyncZipReader(get_async_filesystem(), str(path))
+    for sample_id, epoch in new:
+        sample = await read_eval_log_sample_async(path, sample_id, epoch, reader=reader)
+        key = (task, str(sample_id), epoch)
         transcript = transcript_of(sample, suite, entrant, name, f"{fingerprint(key, 16)}.html")
-        rows[key] = transcript.row
+        found.rows[key] = transcript.row
         yield transcript
-
-
-def _ran(row: Row | None) -> bool:
-    return row is not None and row.status != NOT_RUN
-
-
-def _samples(path: Path, keys: list[tuple[str | int, int]]) -> Iterator[EvalSample]:
-    for start in range(0, len(keys), BATCH):
-        yield from read_eval_log_samples_by_id(path, keys[start : start + BATCH], concurrency=1)
 
 
 def _unreadable(path: Path, name: str, error: BaseException) -> Skipped:

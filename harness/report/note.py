@@ -22,6 +22,8 @@ def _course(transcript: Transcript) -> str:
         effort += f" and {duration(row.seconds)}"
     if row.status == ERROR:
         return f"The episode ended in an error after {effort}."
+    if ending and ending.limit == "idle":
+        return f"The model stopped calling tools, which ended the episode after {effort}."
     if ending and ending.limit:
         limit = LIMIT_NAMES.get(ending.limit, ending.limit)
         return f"The {limit} limit ended the episode after {effort}."

@@ -9,7 +9,7 @@ from inspect_ai.log import EvalLog, effective_eval_config
 
 from signoff.agents.loop import AGENT_NAME
 
-SETUP = "signoff/start_episode"
+SETUP, OUR_AGENT = "signoff/start_episode", f"signoff/{AGENT_NAME}"
 SCRIPTED = ("signoff/reference", "signoff/noop", "signoff/baseline")
 LIMITS = ("working_limit", "time_limit", "token_limit", "token_limit_type")
 LIMITS += ("message_limit", "turn_limit", "cost_limit", "cpus")
@@ -56,7 +56,7 @@ def entrant_of(log: EvalLog) -> Entrant:
         generation = log.eval.model_generate_config.merge(log.plan.config)
         settings |= generation.model_dump(mode="json", exclude=GENERATE_CONFIG_FIELDS_TO_EXCLUDE)
         settings |= {
-            "solver": None if solvers == [AGENT_NAME] else " + ".join(solvers),
+            "solver": None if solvers == [OUR_AGENT] else " + ".join(solvers),
             "model_args": _hidden(log.eval.model_args) or None,
             "base_url": _hidden(log.eval.model_base_url) or None,
         }

@@ -1,20 +1,19 @@
-"""The steps of an episode, whichever agent and tools made them.
-
-They come from the sample's events, since compaction drops messages. A script has no model
-events, and an agent that runs its own tools has no tool events: messages fill those gaps.
-"""
+"""The steps of an episode, whichever agent and tools made them."""
 
 import json
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import takewhile
 from typing import Any, Literal
 
-from inspect_ai.event import CompactionEvent, Event, ModelEvent, SpanBeginEvent, ToolEvent
+from inspect_ai.event import (
+    CompactionEvent,
+    InfoEvent,
+    ToolEvent,
+)
 from inspect_ai.log import EvalSample
 from inspect_ai.model import ChatMessageAssistant, ChatMessageTool, ContentReasoning, ContentText
 
 from signoff.agents.shell_tool import FOOTER
+from signoff.harness.report.timeline import timeline
 
 COMMAND_ARGUMENTS = ("command", "cmd", "code")
 
@@ -37,23 +36,13 @@ class Step:
     after_compaction: bool = False
 
 
-def agent_events(sample: EvalSample) -> list[Event]:
-    """Those before scoring, so that a judge's calls are not taken for the agent's."""
-    return list(
-        takewhile(
-            lambda event: not (isinstance(event, SpanBeginEvent) and event.type == "scorers"),
-            sample.events,
-        )
-    )
-
-
 def steps_of(sample: EvalSample) -> list[Step]:
     steps: list[Step] = []
     waiting: dict[str, Step] = {}  # by call id, which some providers use again in later turns
     compacted = False
-    for item in _happenings(sample):
+    for item in timeline(sample):
         first = len(steps)
-        if isinstance(item, CompactionEvent):
+        if isinstance(item, CompactionEvent | InfoEvent):
             compacted = True
         elif isinstance(item, ChatMessageAssistant):
             calls = item.tool_calls or []
@@ -70,41 +59,6 @@ def steps_of(sample: EvalSample) -> list[Step]:
         if compacted and steps[first:]:
             steps[first].after_compaction, compacted = True, False
     return steps
-
-
-def _happenings(
-    sample: EvalSample,
-) -> Iterator[ChatMessageAssistant | ChatMessageTool | ToolEvent | CompactionEvent]:
-    events = agent_events(sample)
-    if not any(map(_is_turn, events)):
-        ran = {event.id: event for event in events if isinstance(event, ToolEvent)}
-        for message in sample.messages:
-            if isinstance(message, ChatMessageAssistant):
-                yield message
-                yield from (ran.pop(c.id) for c in message.tool_calls or [] if c.id in ran)
-            elif isinstance(message, ChatMessageTool):
-                yield message
-        yield from ran.values()
-        return
-    for event in events:
-        if isinstance(event, ToolEvent | CompactionEvent):
-            yield event
-        elif isinstance(event, ModelEvent):
-            yield from _latest_results(event.input)
-            if _is_turn(event):
-                yield event.output.message
-    yield from _latest_results(sample.messages)
-
-
-def _is_turn(event: Event) -> bool:
-    if not isinstance(event, ModelEvent) or event.error or event.pending:
-        return False
-    return event.origin in ("agent", None) and bool(event.output.choices)
-
-
-def _latest_results(messages: list[Any]) -> Iterator[ChatMessageTool]:
-    since_last_turn = takewhile(lambda message: message.role != "assistant", reversed(messages))
-    return (message for message in since_last_turn if isinstance(message, ChatMessageTool))
 
 
 def _call(sample: EvalSample, tool: str, arguments: dict[str, Any]) -> Step:
