@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from inspect_ai.log import transcript
 from inspect_ai.model import ChatMessageAssistant, ModelOutput, execute_tools
 from inspect_ai.solver import TaskState
 from inspect_ai.tool import ToolCall, ToolDef
@@ -20,6 +21,7 @@ async def run_script(state: TaskState, name: str, steps: Sequence[Step]) -> Task
         call = ToolCall(f"step-{number}", tool.name, {"command": step.command, "timeout": TIMEOUT})
         call.view = tool.viewer(call).call if tool.viewer else None
         state.messages.append(ChatMessageAssistant(content=step.say, tool_calls=[call]))
+        transcript().info(step.say, source=name)  # the viewer shows a turn only if a model made it
         [result] = (await execute_tools(state.messages, [tool])).messages
         state.messages.append(result)
         footer = FOOTER.search(result.text)

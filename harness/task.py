@@ -21,6 +21,7 @@ from signoff.harness.lookup import ScenarioFolder, find_scenario
 from signoff.harness.machine import cpu_count
 from signoff.harness.scorer import RUBRIC, SMOKE_NOTE, rubric
 from signoff.harness.seeds import Seeds, parse_seeds
+from signoff.harness.viewer import VIEWER
 from signoff.sandboxes.config import SandboxConfig
 from signoff.sandboxes.errors import SandboxError
 
@@ -71,6 +72,7 @@ def _task(folder: ScenarioFolder, seeds: Seeds, size: Size, cpus: int) -> Task:
         fail_on_error=True,
         continue_on_fail=True,  # the other samples finish, and the log's status tells of the error
         version=description.version,
+        viewer=VIEWER,
         headline_metric=f"{RUBRIC}.reward",
         metadata={"signoff": about | ({"note": SMOKE_NOTE} if size == "smoke" else {})},
     )
