@@ -18,11 +18,9 @@ class Line:
     entrant: Entrant
     variant: str
     """The settings that set it apart from the other lines."""
+    label: str
+    """The name, with the variant if another line has that name too."""
     rows: list[Row]
-
-    @property
-    def label(self) -> str:
-        return f"{self.entrant.name} ({self.variant})" if self.variant else self.entrant.name
 
     @property
     def scored(self) -> list[Row]:
@@ -87,7 +85,7 @@ class Board:
         return rank_range(line.label, len(ranked), self.comparisons)
 
     def unequal_limits(self) -> bool:
-        return bool(_differing([line.entrant for line in self.models]) & set(LIMITS))
+        return len({tuple(map(dict(m.entrant.settings).get, LIMITS)) for m in self.models}) > 1
 
     def unequal_instances(self) -> bool:
         covered = {frozenset(row.digest for row in line.scored) for line in self.models}
@@ -102,7 +100,12 @@ def boards_of(rows: Iterable[Row]) -> list[Board]:
 
 
 def _board(suite: Suite, pools: dict[Entrant, list[Row]]) -> Board:
-    lines = [Line(entrant, _variant(entrant, pools), pools[entrant]) for entrant in sorted(pools)]
+    names = Counter(entrant.name for entrant in pools)
+    lines = []
+    for entrant in sorted(pools):
+        name, variant = entrant.name, _variant(entrant, pools)
+        label = f"{name} ({variant})" if variant and names[name] > 1 else name
+        lines.append(Line(entrant, variant, label, pools[entrant]))
     lines.sort(key=lambda line: -reward.mean if (reward := line.score("reward")) else 1)
     models = [line for line in lines if not line.entrant.scripted]
     scripted = [line for line in lines if line.entrant.scripted]
@@ -110,15 +113,11 @@ def _board(suite: Suite, pools: dict[Entrant, list[Row]]) -> Board:
 
 
 def _variant(entrant: Entrant, entrants: Collection[Entrant]) -> str:
-    """A line that lacks a setting says nothing of it, which is enough to tell two lines apart."""
-    shown = _differing([other for other in entrants if other.scripted == entrant.scripted])
-    return ", ".join(
-        f"{name.replace('_', ' ')} {value}"
-        for name, value in entrant.settings
-        if name in shown or name == "solver"
-    )
-
-
-def _differing(entrants: list[Entrant]) -> set[str]:
-    counts = Counter(setting for entrant in entrants for setting in entrant.settings)
-    return {name for (name, _), count in counts.items() if count < len(entrants)}
+    """Where it departs from what most of its kind have. Any solver but signoff's is named."""
+    peers = [other for other in entrants if other.scripted == entrant.scripted]
+    counts = Counter(setting for peer in peers for setting in peer.settings)
+    usual = {name: value for (name, value), count in counts.items() if 2 * count > len(peers)}
+    usual.pop("solver", None)
+    own = dict(entrant.settings)
+    words = [f"{k.replace('_', ' ')} {value}" for k, value in own.items() if usual.get(k) != value]
+    return ", ".join(words + [f"no {k.replace('_', ' ')}" for k in usual if k not in own])

@@ -44,7 +44,8 @@ def suite_of(log: EvalLog) -> Suite:
 
 
 def entrant_of(log: EvalLog) -> Entrant:
-    config = effective_eval_config(log).model_dump() | {"cpus": log.eval.task_args.get("cpus")}
+    setup = next((step.params for step in log.plan.steps if step.solver == SETUP), {})
+    config = effective_eval_config(log).model_dump() | {"cpus": setup.get("cpus")}
     settings = {name: config[name] for name in LIMITS}
     steps = [step for step in log.plan.steps if step.solver != SETUP]
     scripted = len(steps) == 1 and steps[0].solver in SCRIPTED
@@ -75,5 +76,7 @@ def _hidden(value: object, prefix: str = "#") -> str:
 
 
 def _short(value: object) -> str:
+    if type(value) is int:
+        return f"{value:,}"
     plain = not isinstance(value, dict) and len(str(value)) <= LONGEST_SETTING
     return str(value) if plain else _hidden([value])

@@ -80,7 +80,7 @@ def test_different_suites_get_different_leaderboards(write_log, boards, edit):
     [
         (lambda log: setattr(log.eval.config, "working_limit", 60), "working limit 60"),
         (lambda log: setattr(log.eval.config, "message_limit", 9), "message limit 9"),
-        (lambda log: log.eval.task_args.update(cpus=8), "cpus 8"),
+        (lambda log: log.plan.steps[0].params.update(cpus=8), "cpus 8"),
         (lambda log: setattr(log.plan.steps[-1], "solver", "their/agent"), "solver their/agent"),
         (lambda log: log.plan.steps[-1].params_passed.update(prompt="secret"), "solver"),
         (lambda log: setattr(log.plan.config, "reasoning_effort", "low"), "reasoning effort low"),
@@ -95,6 +95,15 @@ def test_different_settings_get_different_lines_that_say_so(write_log, boards, e
     assert "secret" not in edited.label
     assert "solver" not in plain.label
     assert edited.label != plain.label
+
+
+def test_only_the_odd_one_out_is_labelled(write_log, boards):
+    write_log([1.0])
+    write_log([0.5], model="mockllm/b")
+    write_log([0.0], edit=lambda log: setattr(log.eval.config, "token_limit", None))
+    [board] = boards()
+    assert [line.variant for line in board.lines] == ["", "", "no token limit"]
+    assert board.unequal_limits()
 
 
 def test_settings_that_cannot_change_a_score_are_pooled(write_log, boards):

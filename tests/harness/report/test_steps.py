@@ -90,6 +90,7 @@ def test_a_scripted_agent_has_steps_with_what_it_said(run_eval):
     assert (made.row.entrant.name, made.row.entrant.scripted) == ("paranoid", True)
     assert (step.said, step.exit_code) == (log.samples[0].messages[1].text, 0)
     assert made.last_words == "My submission is in /workspace/submission."
+    assert [event.data for event in log.samples[0].events if event.event == "info"] == [step.said]
 
 
 def test_steps_that_compaction_dropped_still_show(run, monkeypatch):
