@@ -140,3 +140,12 @@ def test_a_conversation_that_outgrows_the_window_is_compacted(play):
     assert last.count(NOTES) == 1
     assert "Limits in force" in last
     assert sum(bool(FOOTER.search(result.text)) for result in results(sample)) == 5
+
+
+def test_an_outage_that_outlasts_the_client_s_own_retries_is_waited_out_for_free(run_eval):
+    with Provider("messages", [shell(WRITE), *[Failure(529)] * 3, SUBMIT]) as provider:
+        [sample] = run_eval(TOY, model=provider.model).samples
+    before, after = (event for event in sample.events if event.event == "tool")
+    passed = (after.timestamp - before.timestamp).total_seconds()
+    assert passed - (after.working_start - before.working_start) > 2.9  # Inspect's first wait
+    assert sample.scores["rubric"].answer == "submitted"
