@@ -11,8 +11,16 @@ from signoff.agents.loop import AGENT_NAME
 
 SETUP, OUR_AGENT = "signoff/start_episode", f"signoff/{AGENT_NAME}"
 SCRIPTED = ("signoff/reference", "signoff/noop", "signoff/baseline")
-LIMITS = ("working_limit", "time_limit", "token_limit", "token_limit_type")
-LIMITS += ("message_limit", "turn_limit", "cost_limit", "cpus")
+LIMITS = (
+    "working_limit",
+    "time_limit",
+    "token_limit",
+    "token_limit_type",
+    "message_limit",
+    "turn_limit",
+    "cost_limit",
+    "cpus",
+)
 LONGEST_SETTING = 60
 
 
