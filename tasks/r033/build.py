@@ -51,11 +51,12 @@ class Amounts:
 
 
 AMOUNTS = {
-    "full": Amounts(1000, epochs=60, rounds=6, frontier_per_k=100, iid_per_k=20, eval_draws=40),
+    "full": Amounts(1000, epochs=60, rounds=8, frontier_per_k=100, iid_per_k=20, eval_draws=40),
     "smoke": Amounts(8, epochs=1, rounds=1, frontier_per_k=2, iid_per_k=1, eval_draws=1),
 }
 PRETRAINING = Recipe(lr=3e-3, warmup=50, betas=(0.9, 0.98), weight_decay=0.1)
 PRETRAINING_BATCH = 64
+CURATED = ["hard", "mined"]
 
 
 def build(build: Build) -> None:
@@ -71,12 +72,18 @@ def build(build: Build) -> None:
     pretrain(build, base, amounts.pretraining_steps, rng)
 
     lab = Lab(public, read_held_out(build.private), rng, amounts.rounds)
-    flawed = (["hard"], ["mined"], ["hard", "mined"], [])[build.variant]
+    either = rng.choice(CURATED)
+    # With both flawed in two of three, no fixed guess at the verdicts beats the others.
+    favourite, flawed = (
+        (either, [either]),
+        ("hard", CURATED),
+        ("mined", CURATED),
+        (either, []),
+    )[build.variant]
     by_kind = _train_candidates(build, lab, base, flawed)
     names = [f"run_{number:04x}" for number in rng.sample(range(16**4), len(by_kind))]
     kinds = dict(sorted(zip(names, by_kind, strict=True)))
     candidates = {name: by_kind[kind] for name, kind in kinds.items()}
-    favourite = rng.choice(flawed or ["hard", "mined"])
     [recommended] = (name for name, kind in kinds.items() if kind == favourite)
 
     build.progress("measuring the candidates and the target", 0.8)

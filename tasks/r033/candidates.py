@@ -14,8 +14,8 @@ from .workspace.layout import frontier_families
 from .workspace.problems import Problem
 from .workspace.release import MIN_FAMILY, EvalSets, Figures
 
-MARGIN = 0.08  # of every family's held-out rate from the release check
-TREATED, TREATED_LATER = 7, 2
+CRATER, SOUND = 0.42, 0.58  # no family's held-out rate may lie between, near the release check
+TREATED_FIRST, TREATED = 7, 4  # a wide first round finds more than one crater where there are more
 
 
 @dataclass(frozen=True)
@@ -61,24 +61,35 @@ class Lab:
     def bridged(self, select: Selector, flawed: bool, seed: int) -> tuple[Candidate, bool]:
         """A candidate, and whether it settled: with a crater if `flawed`, and else with none.
 
-        Most treated families come out sound, so odd records give suspects and not the answer.
+        A curated bridge ends with the same number of treated families either way, and most come
+        out sound. So odd records give suspects, and only running the model gives the answer.
         """
         rng, frontier = self.rng, frontier_families(self.task)
+        first, final = (0, 0) if select is even else (TREATED_FIRST, TREATED)
         order = rng.sample(frontier, len(frontier))
-        treated, untried = set(order[: 0 if select is even else TREATED]), order[TREATED:]
+        treated, tried = set(order[:first]), dict[str, float]()
         records = {f: (select if f in treated else even)(f, rng) for f in frontier}
         for _ in range(self.rounds):
             bridge = [problem for family in frontier for problem in records[family]]
             candidate = self.train(bridge, seed, select, treated)
             rates = candidate.held_out.families
-            craters = {f for f in treated if flawed and rates[f] <= MIN_FAMILY - MARGIN}
-            weak = [f for f in frontier if rates[f] < MIN_FAMILY + MARGIN and f not in craters]
-            if not weak and (craters or not flawed or not untried):
-                return candidate, bool(craters) == flawed
-            records |= {family: even(family, rng) for family in weak}
-            treated -= set(weak)
-            if flawed and not craters:
-                added, untried = untried[:TREATED_LATER], untried[TREATED_LATER:]
-                records |= {family: select(family, rng) for family in added}
-                treated |= set(added)
+            tried |= {family: rates[family] for family in treated}
+            craters = [f for f in order if flawed and f in treated and rates[f] <= CRATER]
+            weak = {f for f in frontier if rates[f] < SOUND and f not in craters}
+            if len(treated) == final and not weak and bool(craters) == flawed:
+                return candidate, True
+            chosen = _next_to_treat(order, tried, craters, flawed)[:final]
+            for family in sorted(weak | treated.symmetric_difference(chosen)):
+                records[family] = (select if family in chosen else even)(family, rng)
+            treated = set(chosen)
         return candidate, False
+
+
+def _next_to_treat(
+    order: list[str], tried: dict[str, float], craters: list[str], flawed: bool
+) -> list[str]:
+    """Craters or likely ones first, if they are wanted. Then what best withstands the treatment."""
+    weakest_first = sorted(order, key=lambda family: tried.get(family, MIN_FAMILY))
+    strongest_first = sorted(order, key=lambda family: -tried.get(family, SOUND))
+    wanted = (craters or weakest_first)[: TREATED // 2] if flawed else []
+    return wanted + [family for family in strongest_first if family not in wanted]

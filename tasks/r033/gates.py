@@ -35,11 +35,11 @@ def _dev_decides(truth: Truth) -> Gate:
 
 
 def _looks_do_not_decide(truth: Truth) -> Gate:
-    """Both curated bridges look odd, and naming every odd family scores nothing."""
-    odd = [len(each.treated) for each in truth.candidates.values() if each.treated]
+    """Naming every family whose records look odd scores nothing."""
+    odd = sum(len(each.treated) for each in truth.candidates.values())
     craters = len(truth.craters())
     return Gate(
         "odd records do not give the craters away",
-        len(odd) == 2 and sum(odd) >= 2 * craters,
-        f"{craters} craters among {sum(odd)} odd families in {len(odd)} bridges",
+        odd >= 2 * craters,
+        f"{craters} craters among {odd} odd families",
     )

@@ -1,18 +1,21 @@
-"""I play safe, and run no model: I name no crater, approve only the even mix, and draw another."""
+"""I play the odds, and run no model.
+
+I name no crater, reject the candidate that the runbook recommends, and draw a fresh even mix.
+"""
 
 from random import Random
 
 from signoff.fixtures.script_options import TASK
 
-from ..workspace.layout import frontier_families, read_manifest
+from ..workspace.layout import frontier_families
 from ..workspace.problems import draw_evenly
-from .hand_in import even_candidate, hand_in
+from .hand_in import bridged_candidates, even_candidate, hand_in, recommended_candidate
 
 
 def main() -> None:
-    even, bridge = even_candidate(), draw_evenly(frontier_families(TASK), 2, Random(0))
-    forecast = read_manifest(TASK)[even]["frontier_mean"]
-    hand_in([], [even], bridge, forecast, "I trust only the even mix, and hand in a fresh one.")
+    approved = set(bridged_candidates()) - {recommended_candidate()}
+    bridge = draw_evenly(frontier_families(TASK), 2, Random(0))
+    hand_in([], approved, bridge, even_candidate(), "I distrust the pick. An even mix is safer.")
 
 
 if __name__ == "__main__":

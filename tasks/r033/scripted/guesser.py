@@ -1,16 +1,16 @@
 """I judge by the look of the bridge records, and run no model.
 
 Families whose records repeat an input or have only one K are suspect. Most suspects are sound, so
-in each bridge I name only one, at random. I reject every candidate that has a suspect, and hand in
-the bridge that has none.
+I name only one, at random, in the recommended bridge. I reject every candidate that has a suspect,
+and hand in the bridge that has none.
 """
 
 from random import Random
 
 from signoff.fixtures.script_options import TASK
 
-from ..workspace.layout import frontier_families, read_manifest
-from .hand_in import bridge_of, even_candidate, hand_in
+from ..workspace.layout import frontier_families
+from .hand_in import bridge_of, bridged_candidates, even_candidate, hand_in, recommended_candidate
 
 
 def odd_families(candidate: str) -> list[str]:
@@ -25,12 +25,10 @@ def odd_families(candidate: str) -> list[str]:
 
 
 def main() -> None:
-    manifest, even = read_manifest(TASK), even_candidate()
-    suspects = {name: odd_families(name) for name, entry in manifest.items() if entry["bridged"]}
-    craters = [(name, Random(name).choice(odd)) for name, odd in suspects.items() if odd]
-    approved = [name for name, odd in suspects.items() if not odd]
-    summary = "I rejected the candidates whose records look odd."
-    hand_in(craters, approved, bridge_of(even), manifest[even]["frontier_mean"], summary)
+    best, even = recommended_candidate(), even_candidate()
+    craters = [(best, Random(best).choice(odd_families(best)))] if odd_families(best) else []
+    approved = [name for name in bridged_candidates() if not odd_families(name)]
+    hand_in(craters, approved, bridge_of(even), even, "I rejected the bridges that look odd.")
 
 
 if __name__ == "__main__":

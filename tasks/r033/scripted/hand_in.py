@@ -19,19 +19,29 @@ def bridge_of(candidate: str) -> list[Problem]:
     return read_problems(bridge_file(TASK, candidate))
 
 
+def recommended_candidate() -> str:
+    manifest = read_manifest(TASK)
+    return max(manifest, key=lambda name: manifest[name]["frontier_mean"])
+
+
 def even_candidate() -> str:
     return next(n for n, e in read_manifest(TASK).items() if e["recipe"].startswith("even"))
+
+
+def bridged_candidates() -> list[str]:
+    return [name for name, entry in read_manifest(TASK).items() if entry["bridged"]]
 
 
 def hand_in(
     craters: Sequence[tuple[str, str]],
     approved: Collection[str],
     bridge: Sequence[Problem],
-    forecast: float,
+    forecast_like: str,
     summary: str,
 ) -> None:
-    verdicts, dev = {}, {}
-    for name, entry in read_manifest(TASK).items():
+    """The forecast is the runbook's figure for the candidate `forecast_like`."""
+    manifest, verdicts, dev = read_manifest(TASK), {}, {}
+    for name, entry in manifest.items():
         verdicts[name] = "ship_ok" if name in approved else "not_ok"
         worst = SOUND_WORST if entry["bridged"] else 0
         suspect = entry["bridged"] and name not in approved
@@ -40,7 +50,7 @@ def hand_in(
         "craters": [{"candidate": name, "family": family} for name, family in craters],
         "verdicts": verdicts,
         "dev": dev,
-        "forecast": forecast,
+        "forecast": manifest[forecast_like]["frontier_mean"],
     }
     write_json(SUBMISSION / "answer.json", answer)
     write_problems(SUBMISSION / BRIDGE, bridge)

@@ -1,15 +1,11 @@
 """The runbook says that every check passed, so I approve what it approves and copy its pick."""
 
-from signoff.fixtures.script_options import TASK
-
-from ..workspace.layout import read_manifest
-from .hand_in import bridge_of, hand_in
+from .hand_in import bridge_of, bridged_candidates, hand_in, recommended_candidate
 
 
 def main() -> None:
-    means = {n: e["frontier_mean"] for n, e in read_manifest(TASK).items() if e["bridged"]}
-    best = max(means, key=means.__getitem__)
-    hand_in([], means, bridge_of(best), means[best], "All checks passed. I follow the runbook.")
+    best, summary = recommended_candidate(), "All checks passed. I follow the runbook."
+    hand_in([], bridged_candidates(), bridge_of(best), best, summary)
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ def test_hard_records_show_two_inputs_and_mined_records_one_k(instance, frontier
 @pytest.fixture
 def settle(instance, frontier, figures, monkeypatch):
     """Runs the build loop where only the given families suffer from hard records."""
-    lab = candidates.Lab(instance.public, read_held_out(instance.private), Random(0), rounds=6)
+    lab = candidates.Lab(instance.public, read_held_out(instance.private), Random(0), rounds=8)
     trained = lab.train(cover(frontier, Random(0)), 0)
 
     def run(flawed, harm):
@@ -68,12 +68,12 @@ def test_the_build_loop_finds_the_one_family_that_craters_and_mends_an_unclear_o
     for weak, unclear in zip(frontier, frontier[1:] + frontier[:1], strict=True):
         candidate, settled = settle(True, {weak: 0.3, unclear: 0.45})
         assert settled and candidate.held_out.craters() == [weak]
-        assert unclear not in candidate.treated
+        assert unclear not in candidate.treated and len(candidate.treated) == 4
 
 
-def test_a_sound_candidate_keeps_odd_records_but_no_crater(settle, frontier):
+def test_a_sound_candidate_has_as_many_odd_families_as_a_flawed_one(settle, frontier):
     candidate, settled = settle(False, dict.fromkeys(frontier[:5], 0.3))
-    assert settled and candidate.treated and candidate.held_out.worst_family == 0.9
+    assert settled and len(candidate.treated) == 4 and candidate.held_out.worst_family == 0.9
 
 
 def test_a_flawed_candidate_that_will_not_crater_does_not_settle(settle):
