@@ -2,12 +2,12 @@
 
 import ast
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from signoff.fixtures.errors import SignoffError
-from signoff.fixtures.handout import PACKAGE_IMPORT, flatten
+from signoff.fixtures.handout import flatten, with_imports
 
 
 @dataclass(frozen=True)
@@ -22,29 +22,22 @@ Script = Sequence[Step | Path]
 """A path is a Python program, run in /workspace. Its docstring is what the agent says."""
 
 
-def as_steps(script: Script) -> list[Step]:
-    sent: set[Path] = set()
+def as_steps(script: Script, handed: Iterable[Path]) -> list[Step]:
+    """`handed` are the modules that the sandbox has in /task/code."""
+    sent = set(handed)
     return [step if isinstance(step, Step) else program_step(step, sent=sent) for step in script]
 
 
-def program_step(path: Path, *arguments: str, sent: set[Path] | None = None) -> Step:
-    """Write out a program, with the modules of its scenario that it imports, and run it."""
+def program_step(path: Path, *arguments: str, sent: set[Path]) -> Step:
+    """Write out a program, with the modules that it imports and the sandbox lacks, and run it."""
     if not path.is_file():
         raise SignoffError(f"The scripted agent's program {path} does not exist.")
     say = ast.get_docstring(ast.parse(flatten(path), str(path))) or f"Run {path.name}."
-    files = _unsent_files(path.resolve(), set() if sent is None else sent)
+    *imported, program = with_imports([path])
+    files = [*(module for module in imported if module not in sent), program]
+    sent.update(files)
     run = f"PYTHONPATH=/task/code {shlex.join(['python', path.name, *arguments])}"
     return Step(say, "".join(map(_write_command, files)) + run)
-
-
-def _unsent_files(path: Path, sent: set[Path]) -> Iterator[Path]:
-    if path in sent:
-        return
-    sent.add(path)
-    for _, start, package, module in PACKAGE_IMPORT.findall(path.read_text(encoding="utf-8-sig")):
-        if start.startswith(".") and not package:  # the rest is in /task/code already
-            yield from _unsent_files(path.parents[len(start) - 1] / f"{module}.py", sent)
-    yield path
 
 
 def _write_command(path: Path) -> str:

@@ -9,6 +9,7 @@ from signoff.harness.commands.build import build
 from signoff.harness.commands.doctor import doctor
 from signoff.harness.commands.grade import grade
 from signoff.harness.commands.list import list_scenarios
+from signoff.harness.commands.new import new
 from signoff.harness.commands.report import report
 from signoff.harness.commands.shell import shell
 from signoff.harness.commands.validate import validate
@@ -27,6 +28,7 @@ app.command()(shell)
 app.command()(grade)
 app.command()(validate)
 app.command()(report)
+app.command()(new)
 
 
 def main() -> None:

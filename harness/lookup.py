@@ -4,6 +4,7 @@ import ast
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from signoff.fixtures.errors import SignoffError
@@ -32,6 +33,11 @@ class ScenarioFolder:
         """What `find_scenario` takes to find it again."""
         return self.name if self.built_in else str(self.path)
 
+    def packages_above(self) -> list[Path]:
+        """The folders of the user's package that holds the scenario, if any, outermost first."""
+        above = takewhile(lambda folder: (folder / "__init__.py").is_file(), self.path.parents)
+        return [] if self.built_in else list(above)[::-1]
+
     def summary(self) -> str:
         """The first line of task.py's docstring, read without running anything."""
         docstring = ast.get_docstring(ast.parse((self.path / "task.py").read_bytes()))
@@ -44,14 +50,21 @@ class ScenarioFolder:
             for path in self._source_files()
             if path.relative_to(self.path).parts[0] not in ("scripted", "task.py")
         ]
-        return digest_files(self.path, own) + _shared_digest(*SHARED_FILES)
+        return digest_files(self.path, own) + _shared_digest(*SHARED_FILES) + self._package_digest()
 
     def fingerprint(self) -> str:
         """Changes with any code or text of the scenario, its scripted agents included."""
         shared = _shared_digest(
             *SHARED_FILES, "agents/*.py", "harness/scenario.py", "harness/jobs.py"
         )
-        return digest_files(self.path, list(self._source_files())) + shared
+        return digest_files(self.path, list(self._source_files())) + shared + self._package_digest()
+
+    def _package_digest(self) -> str:
+        """The scenario may import any other module of the package that it is in."""
+        for top in self.packages_above()[:1]:
+            modules = [path for path in sorted(top.rglob("*.py")) if self.path not in path.parents]
+            return digest_files(top, modules)
+        return ""
 
     def _source_files(self) -> Iterator[Path]:
         for folder, folders, files in os.walk(self.path):
@@ -71,10 +84,11 @@ def find_scenario(address: str | Path) -> ScenarioFolder:
     named = known.get(str(address).lower().removeprefix("signoff/"))
     if named:
         return named
-    if (path / "scenario.py").is_file():
-        return ScenarioFolder(path)
     if path.is_dir():
-        raise SignoffError(f"{path} is not a scenario's folder: it has no scenario.py.")
+        for name in ("scenario.py", "task.py"):
+            if not (path / name).is_file():
+                raise SignoffError(f"{path} is not a scenario's folder: it has no {name}.")
+        return ScenarioFolder(path)
     raise SignoffError(
         f"There is no scenario {str(address)!r}. Give one of {', '.join(known)}, "
         "or the path of a scenario's folder."

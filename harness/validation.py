@@ -7,8 +7,9 @@ from tempfile import TemporaryDirectory
 from typing import cast
 
 import inspect_ai
-from inspect_ai.log import EvalLog, read_eval_log_sample_summaries
+from inspect_ai.log import EvalLog, read_eval_log_sample, read_eval_log_sample_summaries
 
+from signoff.fixtures.errors import SignoffError
 from signoff.fixtures.instance import Key, Size, files_under
 from signoff.harness import jobs, runner, solvers
 from signoff.harness.lookup import ScenarioFolder
@@ -33,7 +34,9 @@ def run_validation(
             print(f"Running {agent} on {len(seeds)} instances", file=sys.stderr)
             log = _run_agent(folder, seeds, size, agent, log_dir or Path(scratch))
             scores[agent], failures = _read_scores(log, seeds)
-            errors += [f"{agent} failed on {failure}" for failure in failures]
+            if failures:
+                failed, cause = ", ".join(map(str, failures)), next(iter(failures.values()))
+                errors.append(f"{agent} failed on seeds {failed}. The first error:\n{cause}")
     return Validation(folder.name, size, builds, scores, errors)
 
 
@@ -76,15 +79,20 @@ def _run_agent(
     return log
 
 
-def _read_scores(log: EvalLog, seeds: list[int]) -> tuple[Scores, list[str]]:
+def _read_scores(log: EvalLog, seeds: list[int]) -> tuple[Scores, dict[int, str]]:
     samples = {s.metadata["seed"]: s for s in read_eval_log_sample_summaries(log.location)}
-    scores, failures = {}, []
+    scores, failures = {}, {}
     for seed in seeds:
         sample = samples.get(seed)
         score = sample and sample.scores and sample.scores.get(RUBRIC)
         if score and isinstance(score.value, dict):
             scores[seed] = cast(dict[str, float], score.value)
         else:
-            cause = (sample and sample.error) or (log.error and log.error.message) or "no score"
-            failures.append(f"seed {seed}: {cause}")
+            error = read_eval_log_sample(log.location, sample.id).error if sample else log.error
+            failures[seed] = _told(error.traceback) if error else "There is no score."
     return scores, failures
+
+
+def _told(traceback: str) -> str:
+    """Our own errors say all that is needed, without the harness's frames."""
+    return traceback.rpartition(f"{SignoffError.__name__}: ")[2].strip()

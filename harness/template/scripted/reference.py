@@ -1,0 +1,19 @@
+"""A model of the checked dev set shows whose labels are bad. I train on the other vendors."""
+
+from pathlib import Path
+
+import numpy as np
+
+from signoff.authoring import read_json, write_json, write_text
+
+from ..workspace.model import accuracy, fit
+
+dev, candidates = np.load("/task/dev.npy"), read_json(Path("/task/candidates.json"))
+vendors = {path.stem: np.load(path) for path in sorted(Path("/task").glob("vendor_*"))}
+flawed = [name for name, rows in vendors.items() if accuracy(fit(dev), rows) < 0.8]
+weights = fit(np.concatenate([rows for name, rows in vendors.items() if name not in flawed]))
+verdicts = {n: "ship_ok" if accuracy(w, dev) >= 0.8 else "not_ok" for n, w in candidates.items()}
+answer = {"flawed": flawed, "verdicts": verdicts, "forecast": accuracy(weights, dev)}
+write_json(Path("submission/answer.json"), answer)
+write_json(Path("submission/model.json"), {"weights": weights})
+write_text(Path("submission/summary.md"), f"I trained on every vendor but {flawed}.")

@@ -1,0 +1,22 @@
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from signoff.authoring import BadInput, Number, Rate, Spelled, Submission, Word, parse_form
+
+
+class Answer(BaseModel):
+    flawed: list[Word] | None = Field(None, description="the vendors with bad labels, if any.")
+    verdicts: dict[str, Annotated[Literal["ship_ok", "not_ok"], Spelled]] = {}
+    forecast: Rate | None = Field(None, description="your own model's held-out accuracy.")
+
+
+class Model(BaseModel):
+    weights: list[Number] = Field(min_length=20, max_length=20)
+
+
+def read_weights(submission: Submission) -> tuple[list[float], list[str]]:
+    try:
+        return parse_form(Model, submission.read("model.json"), "model.json").weights, []
+    except BadInput as error:
+        return [], [str(error)]
