@@ -103,3 +103,20 @@ def command():
         )
 
     return run
+
+
+@pytest.fixture
+def example(tmp_path):
+    """What `signoff new` writes, after edits of the form (file, old text, new text)."""
+    from signoff.harness.commands.new import new
+    from signoff.harness.lookup import find_scenario
+
+    def make(*edits):
+        new("mine", tmp_path)
+        for name, old, replacement in edits:
+            path = tmp_path / "mine" / name
+            assert old in path.read_text()
+            path.write_text(path.read_text().replace(old, replacement, 1))
+        return find_scenario(tmp_path / "mine")
+
+    return make
