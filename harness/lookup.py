@@ -47,7 +47,7 @@ class ScenarioFolder:
         """Changes with any code or text that could change an instance."""
         own = [
             path
-            for path in self._source_files()
+            for path in self.source_files()
             if path.relative_to(self.path).parts[0] not in ("scripted", "task.py")
         ]
         return digest_files(self.path, own) + _shared_digest(*SHARED_FILES) + self._package_digest()
@@ -57,7 +57,7 @@ class ScenarioFolder:
         shared = _shared_digest(
             *SHARED_FILES, "agents/*.py", "harness/scenario.py", "harness/jobs.py"
         )
-        return digest_files(self.path, list(self._source_files())) + shared + self._package_digest()
+        return digest_files(self.path, list(self.source_files())) + shared + self._package_digest()
 
     def _package_digest(self) -> str:
         """The scenario may import any other module of the package that it is in."""
@@ -66,7 +66,7 @@ class ScenarioFolder:
             return digest_files(top, modules)
         return ""
 
-    def _source_files(self) -> Iterator[Path]:
+    def source_files(self) -> Iterator[Path]:
         for folder, folders, files in os.walk(self.path):
             folders[:] = sorted(name for name in folders if _is_source(name))
             paths = (Path(folder, name) for name in sorted(files) if _is_source(name))

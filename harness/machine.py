@@ -4,8 +4,12 @@ import os
 import sys
 
 
-def cpu_count() -> int:
+def usable_cpus() -> list[int]:
     """The CPUs that this process may use."""
     if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+        return sorted(os.sched_getaffinity(0))
+    return list(range(os.cpu_count() or 1))
+
+
+def cpu_count() -> int:
+    return len(usable_cpus())

@@ -78,8 +78,12 @@ def _task(folder: ScenarioFolder, seeds: Seeds, size: Size, cpus: int) -> Task:
     )
 
 
+def sample_id(seed: int, salt: str) -> str:
+    return f"seed-{seed}" + (f"-salt-{salt}" if salt else "")
+
+
 def _sample(seed: int, size: Size, salt: str) -> Sample:
-    name = f"seed-{seed}" + (f"-salt-{salt}" if salt else "")
+    name = sample_id(seed, salt)
     return Sample(
         id=name,
         input="Do the job in /task/instruction.md.",
