@@ -67,6 +67,10 @@ def kill_tree(root: int) -> None:
                 send(pid, signal_number)
         time.sleep(0.001)
     send(root, signal.SIGKILL)
+    # The next command must not find it still dying. Reaping it is left to the caller.
+    look = os.WEXITED | os.WNOHANG | os.WNOWAIT
+    while not os.waitid(os.P_PID, root, look) and time.monotonic() < deadline:
+        time.sleep(0.001)
 
 
 def kill_all() -> None:
