@@ -12,6 +12,7 @@ from signoff.harness.commands.list import list_scenarios
 from signoff.harness.commands.new import new
 from signoff.harness.commands.report import report
 from signoff.harness.commands.shell import shell
+from signoff.harness.commands.sweep import sweep
 from signoff.harness.commands.validate import validate
 from signoff.sandboxes.errors import SandboxError
 
@@ -28,6 +29,7 @@ app.command()(shell)
 app.command()(grade)
 app.command()(validate)
 app.command()(report)
+app.command()(sweep)
 app.command()(new)
 
 

@@ -1,0 +1,1 @@
+"""Models by scenarios by seeds by epochs, on one machine or on a Ray cluster."""
