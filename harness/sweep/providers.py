@@ -38,8 +38,9 @@ def unmet_needs(plan: Plan, cells: list[Cell]) -> list[str]:
 
 def credentials(plan: Plan) -> dict[str, str]:
     """The variables for these providers, such as ANTHROPIC_API_KEY, and those that `env` names."""
-    # In openai-api/local/NAME, the second part names the variables too.
+    # In openai/azure/NAME and openai-api/local/NAME, the second part names the variables.
     parts = {part for _, entry in _models(plan.cells) for part in entry.model.split("/")[:-1][:2]}
+    parts -= {"openai-api"}
     parts |= {OTHER_PREFIXES[part] for part in parts & OTHER_PREFIXES.keys()}
     prefixes = tuple(f"{part.upper().replace('-', '_')}_" for part in parts)
     return {
