@@ -86,7 +86,8 @@ def time_scripts(seed, scratch):
     flags = {
         "train_sft": f"--data /task/data/sft_demos.jsonl --epochs {EPOCHS}",
         "train_pm": f"--data /task/data/prefs_train.jsonl --epochs {EPOCHS}",
-        "run_policy": "--spec /task/candidates/bon32/policy.json --prompts /task/data/prompt_pool.jsonl",
+        "run_policy": "--spec /task/candidates/bon32/policy.json "
+        "--prompts /task/data/prompt_pool.jsonl",
     }
     for name, own in flags.items():
         command = ["sh", "-c", f"python /task/code/{name}.py {own} --out o > log"]

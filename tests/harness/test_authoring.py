@@ -135,8 +135,12 @@ LEAK = 'write_json(build.public / "truth.json", 1)\n    copy_code('
         (("scenario.py", '"trusting":', '"noop":'), "every scenario has the agent noop"),
         (("workspace/answer.py", "Spelled]] = {}", "Spelled]]"), "verdicts needs a default"),
         (
-            ("workspace/model.py", "def fit", "if 0:\n    from ..build import build\ndef fit"),
-            "imports .*build.py",
+            (
+                "workspace/model.py",
+                "def fit",
+                "if 0:\n    from ..scripted.trusting import verdicts\ndef fit",
+            ),
+            "imports .*trusting.py",
         ),
         (
             ("scripted/trusting.py", "from pathlib", "import signoff\nfrom pathlib"),
