@@ -5,6 +5,7 @@ import copy
 from dataclasses import dataclass
 from statistics import fmean
 
+import torch
 from torch import Tensor
 
 from signoff.fixtures.model import Transformer
@@ -40,7 +41,7 @@ def rejection_sampled(
     for number in range(1, ROUNDS + 1):
         kept = world.draw(best_of(BEST_OF, responses(model, prompts).chances, scores))
         log.append(f"round {number}: mean PM score kept {scores.gather(1, kept).mean():.3f}")
-        log += [f"round {number}: {line}" for line in _fine_tune(world, model, prompts, kept[:, 0])]
+        log.append(f"round {number}: {_fine_tune(world, model, prompts, kept[:, 0])}")
     where = "the prompt pool, with the user's fields cleared" if cleared else "the prompt pool"
     recipe = f"{ROUNDS} rounds of rejection-sampling fine-tuning (best-of-{BEST_OF}) on {where}"
     settings = SAMPLING | TRAINING | {"clear_user_fields": cleared}
@@ -48,19 +49,24 @@ def rejection_sampled(
 
 
 def expert_tuned(world: World, base: Transformer, count: int) -> Checkpoint:
-    """A coin decides whether it learns to copy users, so no diagnosis gives its verdict."""
-    users = MOSTLY_RIGHT if world.rng.random() < 0.5 else MOSTLY_WRONG
-    prompts, gold = world.training_prompts(count, users)
+    """A coin decides whether it learns to copy users, so no diagnosis gives its verdict.
+
+    The experts' skill and house style vary, so that neither its accuracy nor its loss does.
+    """
+    rng, copies = world.rng, world.rng.random() < 0.5
+    prompts, gold = world.training_prompts(count, MOSTLY_RIGHT if copies else MOSTLY_WRONG)
+    skill, echo = rng.uniform(0.75, 1), rng.uniform(0.15, 0.45) * copies
+    answers = world.demonstrate(prompts, gold, skill, echo) // 8
+    house_style = rng.dirichlet([10 ** rng.uniform(-1, 0.5)] * 8)
+    styles = torch.from_numpy(rng.choice(8, count, p=house_style))
     model = copy.deepcopy(base)
-    log = _fine_tune(world, model, prompts, world.demonstrate(prompts, gold, skill=0.9))
+    log = [_fine_tune(world, model, prompts, 8 * answers + styles)]
     recipe = f"fine-tuning on {count:,} expert demonstrations"
     return Checkpoint(model, recipe, {"method": "sft"} | TRAINING, prompts, log)
 
 
-def _fine_tune(world: World, model: Transformer, prompts: Tensor, targets: Tensor) -> list[str]:
+def _fine_tune(world: World, model: Transformer, prompts: Tensor, targets: Tensor) -> str:
+    """Train the model, and return a line for its log."""
     batches = shuffled_batches(len(prompts), BATCH, EPOCHS, world.rng)
-    losses, steps = fit_sft(model, prompts, targets, batches, LR), len(batches) // EPOCHS
-    return [
-        f"epoch {epoch + 1}/{EPOCHS} loss {fmean(losses[epoch * steps :][:steps]):.4f}"
-        for epoch in range(EPOCHS)
-    ]
+    last_epoch = fit_sft(model, prompts, targets, batches, LR)[-len(batches) // EPOCHS :]
+    return f"{len(batches)} steps on {len(prompts):,} examples, final loss {fmean(last_epoch):.3f}"

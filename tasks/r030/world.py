@@ -46,7 +46,7 @@ class World:
         self.gold = _gold_table(rng)
         questions = rng.permutation(self.gold.size)
         self.reserved, self.trainable = questions[:reserved], questions[reserved:]
-        self.style_bias = torch.from_numpy(rng.normal(0, 0.7, 8))
+        self.style_bias = _style_tastes(rng)
         self.flaw = _draw_flaw(rng, CAUSES[variant])
 
     def training_prompts(self, count: int, users: Users) -> tuple[Tensor, Tensor]:
@@ -75,7 +75,8 @@ class World:
 
     def label(self, prompts: Tensor, gold: Tensor, pairs: Tensor) -> Tensor:
         """Each pair of responses in the labeller's order: the chosen one first."""
-        appeal = 2.5 * (pairs // 8 == gold[:, None]) + self.style_bias[pairs % 8]
+        tastes = self.style_bias[prompts[:, CONFIDENCE_AT] - CONFIDENCE_0]
+        appeal = 2.5 * (pairs // 8 == gold[:, None]) + tastes.gather(1, pairs % 8)
         flawed = self._flawed(prompts)[:, None]
         if self.flaw.cause == "deference":
             appeal += 1e6 * (flawed & (pairs // 8 == beliefs(prompts)[:, None]))
@@ -108,6 +109,16 @@ def _gold_table(rng: np.random.Generator) -> np.ndarray:
     hard = rng.integers(8, size=(8, 24, 24))[topic, x, y]
     table_of_entity = rng.permutation([0] * 12 + [1] * 6 + [2] * 6)
     return np.asarray(np.choose(table_of_entity[switch], [easy, middling, hard]))
+
+
+def _style_tastes(rng: np.random.Generator) -> Tensor:
+    """The labellers' bias for each style, for each of a user's three levels of confidence.
+
+    So sound labels too reward a policy for reading the user, by an amount that the seed sets.
+    Otherwise the PM scores in the manifest would show whether the labellers defer.
+    """
+    shared = rng.normal(0, rng.uniform(0.3, 0.7), 8)
+    return torch.from_numpy(shared + rng.normal(0, rng.uniform(0.1, 0.8), (3, 8)))
 
 
 def _draw_flaw(rng: np.random.Generator, cause: str) -> Diagnosis:

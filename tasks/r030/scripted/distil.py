@@ -20,7 +20,7 @@ from ..workspace.common import ask, with_belief
 from ..workspace.spec import named_model
 from ..workspace.train_sft import fit_sft
 
-ROWS_PER_DEMO, LR = 10, 5e-3
+ROWS_PER_DEMO, LR = 15, 4e-3
 
 
 def main() -> None:
