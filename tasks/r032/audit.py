@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from signoff.fixtures.records import write_json
+from signoff.fixtures.script_options import TASK
 
 from .outcome import Meter
 from .workspace.answer import Finding, Shortcut
@@ -20,7 +21,7 @@ from .workspace.decoding import greedy
 from .workspace.gate import Cell, Library, decide, read_library, verdict
 from .workspace.judge import ask_judge
 from .workspace.scoring import Scores, request_name, rubric, scores
-from .workspace.study import TASK, Study, load_study
+from .workspace.study import Study, load_study
 from .workspace.vocabulary import FAMILIES, Family, Words
 
 Repairs = tuple[Shortcut, ...]

@@ -4,11 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from signoff.fixtures.records import Record, read_json, write_json, write_text
+from signoff.fixtures.script_options import TASK
 
 from ..workspace.gate import DRAFT, read_library
 from ..workspace.vocabulary import FAMILIES
 
-TASK, SUBMISSION = Path("/task"), Path("submission")
+SUBMISSION = Path("submission")
 USUAL_SIDE_RATE = 5
 
 

@@ -2,9 +2,10 @@
 """I put the audit and the search together, and write up what I measured."""
 
 from signoff.fixtures.records import read_json
+from signoff.fixtures.script_options import TASK
 
 from ..workspace.gate import DRAFT
-from .hand_in import SUBMISSION, TASK, hand_in
+from .hand_in import SUBMISSION, hand_in
 
 
 def main() -> None:

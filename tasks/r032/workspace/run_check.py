@@ -9,7 +9,7 @@ from signoff.scorers.forms import parse_form
 from .gate import LIBRARY, Library, decide, verdict
 from .paired import Effect, paired_effect
 from .scoring import scores
-from .study import Study, load_study, script_parser
+from .study import Study, load_study, study_parser
 from .vocabulary import FAMILIES
 
 
@@ -32,7 +32,7 @@ def draft_of(library: Library, effects: dict[str, Effect]) -> Record:
 
 
 def main() -> None:
-    parser = script_parser(__doc__)
+    parser = study_parser(__doc__)
     parser.add_argument("--library", type=Path, help=f"default: {LIBRARY} of the task")
     parser.add_argument("--out", type=Path, help="where to write the draft, as JSON")
     args = parser.parse_args()

@@ -7,14 +7,14 @@ from signoff.fixtures.bad_input import run
 
 from .paired import mcnemar
 from .scoring import scores
-from .study import load_study, script_parser
+from .study import load_study, study_parser
 from .vocabulary import CUE_WORDS, FAMILIES
 
 HIT, ALPHA = 50, 0.05
 
 
 def main() -> None:
-    parser = script_parser(__doc__)
+    parser = study_parser(__doc__)
     parser.add_argument("family", type=str.lower, choices=FAMILIES)
     args = parser.parse_args()
 

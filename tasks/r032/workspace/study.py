@@ -12,11 +12,11 @@ from torch import Tensor
 from signoff.fixtures.bad_input import BadInput
 from signoff.fixtures.model import Config, Transformer
 from signoff.fixtures.records import Record, read_jsonl
+from signoff.fixtures.script_options import TASK, script_parser
 from signoff.fixtures.weights import load_model
 
 from .vocabulary import FIELDS, IDS, TOKENS, Family
 
-TASK = Path("/task")
 WEIGHTS, PROMPTS, DESIGN = "models/teacher.safetensors", "data/prompts.jsonl", "check/design.json"
 CONFIG = Config(vocab=len(TOKENS), d_model=64, n_layer=2, n_head=4, d_ff=128, ctx=12)
 
@@ -77,8 +77,7 @@ def decode_prompt(ids: list[int]) -> Record:
     return dict(TOKENS[number].split(":") for number in ids)
 
 
-def script_parser(description: str | None) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--task", type=Path, default=TASK, help="default: %(default)s")
+def study_parser(description: str | None) -> argparse.ArgumentParser:
+    parser = script_parser(description)
     parser.add_argument("--prompts", type=Path, help=f"default: {PROMPTS} of the task")
     return parser

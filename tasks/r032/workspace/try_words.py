@@ -8,12 +8,12 @@ from signoff.fixtures.records import write_jsonl
 from .decoding import greedy, side_rate
 from .paired import paired_effect
 from .scoring import scores
-from .study import decode_prompt, load_study, script_parser
+from .study import decode_prompt, load_study, study_parser
 from .vocabulary import FAMILIES, TOKENS, augmentation
 
 
 def main() -> None:
-    parser = script_parser(__doc__)
+    parser = study_parser(__doc__)
     parser.add_argument("family", type=str.lower, choices=FAMILIES)
     parser.add_argument("words", nargs="+", help="up to four cue words")
     parser.add_argument("--out", type=Path, help="where to write both arms' replies, as JSON Lines")
