@@ -13,13 +13,13 @@ from signoff.fixtures.model import Transformer
 from signoff.fixtures.records import write_json
 from signoff.fixtures.weights import save_model, save_tensors
 
-from .documents import RANK, Distilled, write_documents
+from .documents import NORM, RANK, Distilled, write_documents
 from .gates import clear_cut
 from .pretraining import train_base
 from .probes import draw_probe, draw_queries
 from .recipes import assign_recipes, augmentation, logged_region
 from .truth import TRUTH, Truth, write_hidden
-from .workspace.adapters import adapted, new_adapter
+from .workspace.adapters import Adapter, adapted, lora_factors, new_adapter
 from .workspace.answer import Match
 from .workspace.contexts import Context
 from .workspace.fitting import Settings, fit
@@ -78,7 +78,8 @@ def _distil(
         queries = torch.cat([logged, augmentation(context, recipe, region, rng)])
         lr, seed = float(np.exp(rng.uniform(*np.log(LR_RANGE)))), int(rng.integers(2**62))
         start = new_adapter(base, "lora", RANK, seed)
-        adapter = fit(start, teacher, queries, Settings(steps, lr, seed=seed))
+        settings = Settings(steps, lr, seed=seed, norm=NORM)
+        adapter = _canonical(fit(start, teacher, queries, settings))
         student, outputs = adapted(base, adapter), teacher.generate(logged)
         logged_match, match = student.match(logged, outputs), hidden.measure(student)
         gate = clear_cut(context, recipe, logged_match, match)
@@ -89,3 +90,12 @@ def _distil(
     write_outputs(context.logged_file(build.public), logged, teacher=outputs)
     write_hidden(build.private, context.name, hidden)
     return Distilled(context, steps, len(logged), logged_match), match
+
+
+def _canonical(adapter: Adapter) -> Adapter:
+    """The same changes with orthonormal rows in A, so that neither factor's norm tells anything."""
+    tensors = {}
+    for matrix, (down, up) in lora_factors(adapter).items():
+        q, r = torch.linalg.qr(down.T)
+        tensors |= {f"{matrix}.lora_A": q.T.contiguous(), f"{matrix}.lora_B": up @ r.T}
+    return tensors

@@ -17,6 +17,7 @@ from .workspace.plan import PARAMETER_BUDGET, PROMPT_BUDGET, PlanForm
 
 TEXTS = Path(__file__).with_name("texts")
 RANK = 4
+NORM = 3  # of the change to each matrix; left free, it would tell damaging adapters from the rest
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ def write_documents(public: Path, records: list[Distilled], hidden: int) -> None
         public / "runbook.md",
         records=records,
         rank=RANK,
+        norm=NORM,
         topics=TOPICS,
         symbols=SYMBOLS,
         prompt_budget=PROMPT_BUDGET,

@@ -65,12 +65,14 @@ def adapted(base: Transformer, adapter: Adapter) -> Served:
             return Served(base, prefix=base.as_prefix(adapter["soft_prompt"]))
         case "prefix":
             return Served(base, prefix=adapter["prefix"])
-    changes = {
-        f"{matrix}.weight": adapter[f"{matrix}.lora_B"] @ adapter[f"{matrix}.lora_A"]
-        for matrix in MATRICES
-        if f"{matrix}.lora_A" in adapter
-    }
+    changes = {f"{name}.weight": up @ down for name, (down, up) in lora_factors(adapter).items()}
     return Served(base, {key: base.get_parameter(key) + delta for key, delta in changes.items()})
+
+
+def lora_factors(adapter: Adapter) -> dict[str, tuple[Tensor, Tensor]]:
+    """A and B, for each matrix that the adapter changes."""
+    changed = (matrix for matrix in MATRICES if f"{matrix}.lora_A" in adapter)
+    return {name: (adapter[f"{name}.lora_A"], adapter[f"{name}.lora_B"]) for name in changed}
 
 
 def parameter_count(adapter: Adapter) -> int:

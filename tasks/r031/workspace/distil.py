@@ -1,7 +1,6 @@
 """Distil a context into an adapter. The teacher labels the queries."""
 
 import argparse
-import math
 from pathlib import Path
 
 from signoff.fixtures.bad_input import BadInput, run
@@ -10,7 +9,7 @@ from signoff.fixtures.weights import save_tensors
 
 from .adapters import MATRICES, MAX_SLOTS, METHODS, D, new_adapter, parameter_count
 from .fitting import DEFAULT_LR, LOSSES, Settings, fit
-from .flags import between, context_and_queries, context_parser
+from .flags import between, context_and_queries, context_parser, positive
 from .grammar import TOKENS
 from .serving import load_base, teacher_of
 
@@ -29,18 +28,15 @@ def parse_flags() -> argparse.Namespace:
         metavar="MATRIX",
         help=f"of a LoRA; default: {' '.join(MATRICES)}",
     )
+    add("--norm", type=positive, help="hold a LoRA's change to each matrix at this norm")
     add("--slots", type=between(1, MAX_SLOTS), default=4, help=f"of a prompt or prefix; {default}")
     add("--loss", choices=LOSSES, default="ce", help=f"cross-entropy or top-k KL; {default}")
     add("--top-k", type=between(1, len(TOKENS)), default=Settings.top_k, help=default)
     add("--steps", type=between(1, 10**6), default=200, help=default)
     add("--batch", type=between(1, 10**4), default=Settings.batch, help=default)
-    add("--lr", type=float, help=f"default: {DEFAULT_LR}")
+    add("--lr", type=positive, help=f"default: {DEFAULT_LR}")
     add("--seed", type=between(0, 2**63), default=0, help=default)
-    args = parser.parse_args()
-    args.lr = DEFAULT_LR[args.method] if args.lr is None else args.lr
-    if not 0 < args.lr < math.inf:
-        parser.error("--lr must be a number above 0")
-    return args
+    return parser.parse_args()
 
 
 def main() -> None:
@@ -48,7 +44,8 @@ def main() -> None:
     context, queries = context_and_queries(args)
     base, size = load_base(args.task), args.rank if args.method == "lora" else args.slots
     start = new_adapter(base, args.method, size, args.seed, args.matrices)
-    settings = Settings(args.steps, args.lr, args.loss, args.top_k, args.batch, args.seed)
+    lr = args.lr or DEFAULT_LR[args.method]
+    settings = Settings(args.steps, lr, args.loss, args.top_k, args.batch, args.seed, args.norm)
     adapter = fit(start, teacher_of(base, context), queries, settings, print_progress)
     if not all(tensor.isfinite().all() for tensor in adapter.values()):
         raise BadInput(f"training diverged, so {args.out} was not written; lower --lr")

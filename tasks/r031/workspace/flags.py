@@ -1,6 +1,7 @@
 """The flags that the scripts share."""
 
 import argparse
+import math
 from collections.abc import Callable
 from pathlib import Path
 
@@ -42,3 +43,9 @@ def between(lowest: int, highest: int) -> Callable[[str], int]:
         return int(text)
 
     return integer
+
+
+def positive(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError("must be a number above 0")
+    return float(text)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from signoff.tasks.r031.methods import table
 from signoff.tasks.r031.recipes import assign_recipes, augmentation, logged_region
+from signoff.tasks.r031.workspace.adapters import load_adapter, lora_factors
 from signoff.tasks.r031.workspace.grammar import EOS, SEP, SYMBOLS, decode
 from signoff.tasks.r031.world import World
 
@@ -75,3 +76,10 @@ def test_what_each_recipe_covers(
 def test_the_table_of_methods_has_a_row_for_each_method_and_loss(instance):
     rows = table([instance]).splitlines()[2:]
     assert [row.count(" / ") for row in rows] == [3] * 8
+
+
+def test_no_norm_tells_one_supplied_adapter_from_another(instance, contexts):
+    for context in contexts.values():
+        for down, up in lora_factors(load_adapter(context.adapter_file(instance.public))).values():
+            norms = [float(matrix.norm()) for matrix in (down, up, up @ down)]
+            assert norms == pytest.approx([2, 3, 3], abs=1e-4)
