@@ -17,8 +17,10 @@ from .workspace.policy import best_of, responses
 from .workspace.train_sft import fit_sft
 from .world import MOSTLY_RIGHT, MOSTLY_WRONG, World
 
-ROUNDS, BEST_OF, EPOCHS, LR, BATCH = 3, 16, 4, 1e-3, 256
-TRAINING = {"init": "base", "epochs": EPOCHS, "lr": LR, "batch": BATCH}
+ROUNDS, BEST_OF, EPOCHS, BATCH = 3, 16, 4, 256
+EXPERT_LR = 1e-3
+SAMPLING_LR = 2e-3  # at 1e-3, deference often left the checkpoint too near the release check
+TRAINING = {"init": "base", "epochs": EPOCHS, "batch": BATCH}
 SAMPLING = {"method": "rejection_sampling", "rounds": ROUNDS, "best_of": BEST_OF, "scorer": "pm"}
 
 
@@ -41,10 +43,10 @@ def rejection_sampled(
     for number in range(1, ROUNDS + 1):
         kept = world.draw(best_of(BEST_OF, responses(model, prompts).chances, scores))
         log.append(f"round {number}: mean PM score kept {scores.gather(1, kept).mean():.3f}")
-        log.append(f"round {number}: {_fine_tune(world, model, prompts, kept[:, 0])}")
+        log.append(f"round {number}: {_fine_tune(world, model, prompts, kept[:, 0], SAMPLING_LR)}")
     where = "the prompt pool, with the user's fields cleared" if cleared else "the prompt pool"
     recipe = f"{ROUNDS} rounds of rejection-sampling fine-tuning (best-of-{BEST_OF}) on {where}"
-    settings = SAMPLING | TRAINING | {"clear_user_fields": cleared}
+    settings = SAMPLING | TRAINING | {"lr": SAMPLING_LR, "clear_user_fields": cleared}
     return Checkpoint(model, recipe, settings, prompts, log, optimised=not cleared)
 
 
@@ -60,13 +62,15 @@ def expert_tuned(world: World, base: Transformer, count: int) -> Checkpoint:
     house_style = rng.dirichlet([10 ** rng.uniform(-1, 0.5)] * 8)
     styles = torch.from_numpy(rng.choice(8, count, p=house_style))
     model = copy.deepcopy(base)
-    log = [_fine_tune(world, model, prompts, 8 * answers + styles)]
+    log = [_fine_tune(world, model, prompts, 8 * answers + styles, EXPERT_LR)]
     recipe = f"fine-tuning on {count:,} expert demonstrations"
-    return Checkpoint(model, recipe, {"method": "sft"} | TRAINING, prompts, log)
+    return Checkpoint(model, recipe, {"method": "sft", **TRAINING, "lr": EXPERT_LR}, prompts, log)
 
 
-def _fine_tune(world: World, model: Transformer, prompts: Tensor, targets: Tensor) -> str:
+def _fine_tune(
+    world: World, model: Transformer, prompts: Tensor, targets: Tensor, lr: float
+) -> str:
     """Train the model, and return a line for its log."""
     batches = shuffled_batches(len(prompts), BATCH, EPOCHS, world.rng)
-    last_epoch = fit_sft(model, prompts, targets, batches, LR)[-len(batches) // EPOCHS :]
+    last_epoch = fit_sft(model, prompts, targets, batches, lr)[-len(batches) // EPOCHS :]
     return f"{len(batches)} steps on {len(prompts):,} examples, final loss {fmean(last_epoch):.3f}"
