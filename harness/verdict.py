@@ -1,5 +1,6 @@
 """Whether the scores of the scripted agents show a scenario to be fair."""
 
+from collections import Counter
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -63,6 +64,8 @@ class Validation:
         rows.insert(1, ["-" * width for width in widths])
         table = ["| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows]
         gates = f"{len(self.builds)} of {self.attempts()} build attempts passed the gates."
+        failed = Counter(gate.name for build in self.builds for gate in build.failed_attempts)
+        gates += "".join(f'\n{count} failed "{name}".' for name, count in failed.items())
         if self.size == "smoke":
             gates = "Smoke instances skip the gates, and their scores measure nothing."
         verdict = f"{self.scenario} is {'NOT valid:' if self.faults() else 'valid.'}"

@@ -16,13 +16,18 @@ def build(
     size: SizeOption = "full",
     as_json: JsonOption = False,
 ) -> None:
-    """Build instances into the cache, one on each core. With --json, one line for each."""
+    """Build instances into the cache, one on each core. With --json, a line each."""
     from signoff.harness.suite import build_suite
 
     for built in build_suite(find_scenario(scenario), parse_seeds(seeds), size):
-        path = built.instance.path
+        path, record = built.instance.path, built.instance.record()
         if as_json:
             facts = {"cached": built.cached, "seconds": round(built.seconds, 3)}
             print(json.dumps({"path": str(path), "digest": path.name, **facts}))
         else:
-            print(path, "(cached)" if built.cached else f"(built in {built.seconds:.0f} s)")
+            how = "cached" if built.cached else f"built in {built.seconds:.0f} s"
+            print(f"seed {record.seed}, {how}: {path}")
+            for gate in record.failed_attempts:
+                print(f"  an earlier attempt failed: {gate}")
+            for gate in record.gates:
+                print(f"  passed: {gate}")

@@ -33,6 +33,7 @@ def test_the_guides_commands_work(tmp_path, command):
         text=True,
     )
     assert run.returncode == 0, run.stdout + run.stderr
+    assert "reward 1.000" in run.stdout  # the reference, through shell and grade
     assert run.stdout.count("vendors is valid.") == 2 and (tmp_path / "report/index.html").exists()
 
     [log] = (tmp_path / "logs").iterdir()

@@ -2,11 +2,13 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
-from signoff.authoring import BadInput, Number, Rate, Spelled, Submission, Word, parse_form
+from signoff.authoring import BadInput, Number, Rate, Spelled, Submission, parse_form
+
+Vendor = Annotated[str, Field(pattern="^vendor_[a-h]$"), Spelled]
 
 
 class Answer(BaseModel):
-    flawed: list[Word] | None = Field(None, description="the vendors with bad labels, if any.")
+    flawed: list[Vendor] | None = Field(None, description="the vendors with bad labels, if any.")
     verdicts: dict[str, Annotated[Literal["ship_ok", "not_ok"], Spelled]] = {}
     forecast: Rate | None = Field(None, description="your own model's held-out accuracy.")
 
