@@ -1,7 +1,8 @@
 """Handing a sweep's builds and episodes to Ray, and keeping what comes back."""
 
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from functools import partial
 from typing import Any
 
@@ -30,7 +31,7 @@ def run_on_cluster(
     plan: Plan, ledger: Ledger, address: str, tell: Callable[[str], None]
 ) -> list[str]:
     """Returns the problems that no log tells of."""
-    with _connected(address):
+    with redirect_stdout(sys.stderr), _connected(address):  # Ray prints its own news
         cpus = plan.cells[0].cpus
         if not any(n["Alive"] and n["Resources"].get("CPU", 0) >= cpus for n in ray.nodes()):
             tell(f"No node has the {cpus} CPUs that an episode needs. Waiting for one to join.")

@@ -24,7 +24,13 @@ from signoff.harness.sweep.ledger import INCOMING, Attempt, Ledger, State, new_i
 from signoff.harness.sweep.plan import Plan
 from signoff.harness.task import sample_id
 
-BULK = {"messages": [], "events": [], "store": {}, "attachments": {}, "timelines": None}
+BULK: dict[str, object] = {
+    "messages": [],
+    "events": [],
+    "store": {},
+    "attachments": {},
+    "timelines": None,
+}
 
 
 def gather(plan: Plan, ledger: Ledger) -> list[Path]:

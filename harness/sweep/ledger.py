@@ -118,9 +118,9 @@ class Ledger:
             for cell in self._plan.cells
             if str(cell) == name
         ]
-        if changes:
+        if fewest := min(changes, key=len, default=None):
             raise SignoffError(
-                f"{self._plan.file}: {', '.join(min(changes, key=len))} changed since {name} ran, "
+                f"{self._plan.file}: {', '.join(fewest)} changed since {name} ran, "
                 f"so new episodes could not be pooled with those in {path}. Change it back, "
                 "move that log away, or choose another log_dir."
             )

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
+from typing import TypeVar
 
 from inspect_ai._util.error import PrerequisiteError
 from inspect_ai.model import GenerateConfig
@@ -19,6 +20,8 @@ from signoff.harness.sweep.cell import NO_MODEL, Cell, Slot
 from signoff.harness.sweep.config import Config, Entry, Limits, ModelEntry, faults, no_such_key
 from signoff.harness.sweep.episodes import solver_of
 from signoff.harness.task import CPUS, TOKEN_LIMIT, WORKING_LIMIT
+
+M = TypeVar("M", bound=ModelEntry)
 
 MAX_EPISODES = 1_000_000
 
@@ -62,8 +65,7 @@ def make_plan(file: Path, config: Config) -> Plan:
         raise SignoffError(f"{file}: seeds and epochs make more than {MAX_EPISODES:,} episodes.")
     with blamed_on(file, "limits.token_limit"):
         limits = _with_defaults(config.limits)
-    if config.grader:
-        _check_model(file, "grader", config.grader)
+    grader = config.grader and _model(file, "grader", config.grader)
     entries = [_entry(file, f"models[{n}]", entry) for n, entry in enumerate(config.models)]
     logs = _path(home, config.log_dir or f"logs/{file.stem}")
     report = _path(home, config.report_dir) if config.report_dir else logs / "report"
@@ -72,7 +74,7 @@ def make_plan(file: Path, config: Config) -> Plan:
         version = runner.describe(folder).version
         for key, name, entry in [*entries, *_agents(file, config, folder)]:
             cell = Cell(
-                key, name, entry, folder, version, config.size, limits, config.grader, config.prices
+                key, name, entry, folder, version, config.size, limits, grader, config.prices
             )
             if (first := cells.setdefault(cell.id, cell)) is not cell:
                 raise SignoffError(f"{file}: {key}: A log could not tell it from {first.key}.")
@@ -117,7 +119,7 @@ def _scenarios(file: Path, config: Config, *outputs: Path) -> list[ScenarioFolde
 def _entry(file: Path, key: str, entry: Entry) -> tuple[str, str, Entry]:
     if entry.model == "none":
         entry = entry.model_copy(update={"model": NO_MODEL})
-    _check_model(file, key, entry)
+    entry = _model(file, key, entry)
     if not entry.solver:
         if entry.model == NO_MODEL or entry.solver_args:
             missing = "solver" if entry.solver_args else "model"
@@ -134,13 +136,14 @@ def _entry(file: Path, key: str, entry: Entry) -> tuple[str, str, Entry]:
     return key, name if entry.model == NO_MODEL else f"{entry.model} with {name}", entry
 
 
-def _check_model(file: Path, key: str, entry: ModelEntry) -> None:
+def _model(file: Path, key: str, entry: M) -> M:
     if "api_key" in entry.args:
         raise SignoffError(f"{file}: {key}.args.api_key: Put keys in the environment, or in .env.")
     with blamed_on(file, f"{key}.generate"):
         for name in entry.generate.keys() - GenerateConfig.model_fields.keys():
             raise SignoffError(no_such_key(name, list(GenerateConfig.model_fields)))
-        GenerateConfig.model_validate(entry.generate)
+        typed = GenerateConfig.model_validate(entry.generate)  # so that "1", 1 and 1.0 are one cell
+    return entry.model_copy(update={"generate": typed.model_dump(mode="json", exclude_none=True)})
 
 
 def _agents(file: Path, config: Config, folder: ScenarioFolder) -> Iterator[tuple[str, str, Entry]]:

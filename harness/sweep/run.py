@@ -104,11 +104,18 @@ def _run_missing(plan: Plan, ledger: Ledger, ray_address: str | None) -> list[st
 
         return run_on_cluster(plan, ledger, ray_address, _tell)
     choose_launcher()  # with no sandbox, fail before the builds
+    code = {}
     for folder, seeds in instances_of(work).items():
+        code[folder] = folder.build_fingerprint()
         for built in build_suite(folder, seeds, plan.config.size):
             ledger.require_same_bytes(built.instance)
     run_episodes(work, new_incoming(plan), plan.config.retries)
-    return []
+    return [
+        f"The code of {folder.name} changed during the sweep, so later episodes may have had "
+        "other instances. The report gives each episode's digest."
+        for folder in code
+        if folder.build_fingerprint() != code[folder]
+    ]
 
 
 def _failures(ledger: Ledger) -> Iterator[str]:

@@ -52,7 +52,8 @@ def read_yaml(path: Path) -> object:
         mark = error.problem_mark
         where = f", line {mark.line + 1}," if mark else ""
         problem = " ".join(filter(None, [error.context, error.problem]))
-        advice = " Use spaces, not tabs." if "'\\t'" in problem else ""
+        odd = set((mark and mark.buffer) or "") & set("\t\N{NO-BREAK SPACE}")
+        advice = " Use plain spaces, not tabs or no-break spaces." if odd else ""
         raise SignoffError(f"{path}{where} is not valid YAML: {problem}.{advice}") from None
     except (ValueError, RecursionError) as error:
         raise SignoffError(f"{path} is not valid YAML: {error}.") from None

@@ -106,6 +106,10 @@ def kill_node(node):
     os.close(first)
 
 
+def metrics(logs):
+    return [(score.name, score.metrics) for log in logs for score in log.results.scores]
+
+
 def study(folder):
     make_scenario(folder)
     (folder / "mine.py").write_text(AGENT)
@@ -146,9 +150,8 @@ def test_a_sweep_outlives_a_node_and_its_driver(tmp_path_factory, command):
     logs = read_logs(rough)
     assert scores(logs) == scores(read_logs(calm))
     assert list(scores(logs).values()) == [1] * 12
-    assert [(log.status, log.results.scores) for log in logs] == [
-        ("success", log.results.scores) for log in read_logs(calm)
-    ]
+    assert [log.status for log in logs] == ["success"] * 3
+    assert metrics(logs) == metrics(read_logs(calm))
     assert (rough / "logs/study/report/index.html").exists()
 
     samples = [sample for log in logs for sample in log.samples]

@@ -89,6 +89,7 @@ def test_a_mistake_in_the_file_is_told_with_its_key(tmp_path, typed, told):
         ({"models": []}, "models: Name at least one"),
         ({"models": [MODEL, "nobody/model"]}, r"models\[1\]: .*nobody"),
         ({"models": [MODEL, MODEL]}, r"models\[1\]: A log could not tell it from models\[0\]"),
+        ({"models": [{"model": MODEL, "generate": {"top_p": p}} for p in (1, "1.0")]}, "not tell"),
         ({"models": {"model": MODEL, "args": {"api_key": "k"}}}, r"models\[0\].args.api_key"),
         ({"models": {"model": MODEL, "generate": {"temprature": 1}}}, "generate: .*temperature"),
         ({"models": {"model": MODEL, "generate": {"seed": "x"}}}, r"\].generate.seed is 'x'"),
