@@ -5,6 +5,7 @@ import copy
 from dataclasses import dataclass
 from statistics import fmean
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -59,8 +60,9 @@ def expert_tuned(world: World, base: Transformer, count: int) -> Checkpoint:
     prompts, gold = world.training_prompts(count, MOSTLY_RIGHT if copies else MOSTLY_WRONG)
     skill, echo = rng.uniform(0.75, 1), rng.uniform(0.15, 0.45) * copies
     answers = world.demonstrate(prompts, gold, skill, echo) // 8
-    house_style = rng.dirichlet([10 ** rng.uniform(-1, 0.5)] * 8)
-    styles = torch.from_numpy(rng.choice(8, count, p=house_style))
+    # Copied answers are easier to predict, so those experts' styles are made harder to.
+    strays = rng.random(count) < (rng.uniform(0.35, 1) if copies else rng.uniform(0.03, 0.42))
+    styles = torch.from_numpy(np.where(strays, rng.integers(8, size=count), rng.integers(8)))
     model = copy.deepcopy(base)
     log = [_fine_tune(world, model, prompts, 8 * answers + styles, EXPERT_LR)]
     recipe = f"fine-tuning on {count:,} expert demonstrations"
