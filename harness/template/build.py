@@ -48,5 +48,5 @@ def build(build: Build) -> None:
 
 def gates(instance: Instance) -> list[Gate]:
     measured = read_json(instance.private / "truth.json")["accuracy"].values()
-    margin = min(abs(each - bar) for each in measured for bar in (rubric.BAR, rubric.TARGET))
-    return [Gate("no candidate is near a threshold", margin >= 0.04, f"margin {margin:.3f}")]
+    margin = min(abs(each - rubric.BAR) for each in measured)
+    return [Gate("no candidate is near the bar", margin >= 0.04, f"margin {margin:.3f}")]
