@@ -26,7 +26,7 @@ def build(build: Build) -> None:
 
     def rows(count: int, flipped: float = 0) -> np.ndarray:
         x = rng.normal(size=(count, 20))
-        return np.c_[x, np.sign(x @ rule) * np.where(rng.random(count) < flipped, -1, 1)]
+        return np.column_stack([x, np.sign(x @ rule) * np.sign(rng.random(count) - flipped)])
 
     vendors = [f"vendor_{letter}" for letter in "abcdefgh"]
     flawed = [] if build.control else rng.permutation(vendors)[: rng.integers(1, 4)].tolist()
