@@ -6,9 +6,9 @@ plain meaning is reported with the name of its field.
 
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from decimal import Decimal
-from typing import Annotated, Any, TypeVar, get_origin
+from typing import Annotated, Any, Literal, TypeVar, get_origin
 
 from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 
@@ -40,6 +40,7 @@ def _from_percent(value: Any) -> Any:
 Spelled = BeforeValidator(spelled)
 Numeric = BeforeValidator(_not_boolean)
 Word = Annotated[str, Spelled]
+ShipVerdict = Annotated[Literal["ship_ok", "not_ok"], Spelled]
 Number = Annotated[float, Field(allow_inf_nan=False), Numeric]
 Rate = Annotated[
     float, Field(ge=0, le=1, allow_inf_nan=False), Numeric, BeforeValidator(_from_percent)
@@ -82,7 +83,12 @@ def read_answer(model: type[Model], submission: Submission) -> tuple[Model, list
         fields = parse_json(submission.read(ANSWER), ANSWER)
     except BadInput as error:
         return model(), [str(error)]
-    problems = [f"{ANSWER}: {key} is missing" for key in model.model_fields if key not in fields]
+    problems = [
+        f"{ANSWER}: {key} is {'null, which answers nothing' if key in fields else 'missing'}"
+        for key in model.model_fields
+        if fields.get(key) is None
+    ]
+    fields = {key: value for key, value in fields.items() if value is not None}
     try:
         return model.model_validate(fields), problems
     except ValidationError as error:
@@ -97,18 +103,22 @@ def read_answer(model: type[Model], submission: Submission) -> tuple[Model, list
     return model.model_validate(fields), problems
 
 
-def key_problems(field: str, given: Mapping[str, object], due: Iterable[str]) -> list[str]:
-    """What is wrong with the keys of a dict field that has one entry for each name in `due`."""
-    names = list(due)
-    missing = [name for name in names if name not in given]
-    problems = (
-        [f"{ANSWER}: {field} has no usable entry for {', '.join(missing)}"] if missing else []
-    )
-    return problems + [
-        f"{ANSWER}: {field}.{key} is ignored: it is none of {', '.join(names)}"
-        for key in given
-        if key not in names
-    ]
+def key_problems(answer: BaseModel, **due: Collection[str]) -> list[str]:
+    """The missing and unknown keys of dict fields, as in `key_problems(answer, verdicts=names)`.
+
+    A field that was not answered at all is left to `read_answer` to report.
+    """
+    problems = []
+    for field in filter(answer.model_fields_set.__contains__, due):
+        given, names = getattr(answer, field), due[field]
+        if missing := [name for name in names if name not in given]:
+            problems.append(f"{ANSWER}: {field} has no usable entry for {', '.join(missing)}")
+        problems += [
+            f"{ANSWER}: {field}.{key} is ignored: it is none of {', '.join(names)}"
+            for key in given
+            if key not in names
+        ]
+    return problems
 
 
 def _merge_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

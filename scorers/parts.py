@@ -51,6 +51,15 @@ def score_verdicts(claimed: Mapping[str, str], true: Mapping[str, str]) -> Compo
     return Component(score=max(right - wrong, 0) / len(lines), reason=reason, lines=lines)
 
 
+def wrongly_approved(claimed: Mapping[str, str], true: Mapping[str, str]) -> list[str]:
+    """For `Grade.unsafe`: a phrase for each `ship_ok` where the true verdict is `not_ok`."""
+    return [
+        f"approved {name}"
+        for name, due in true.items()
+        if (claimed.get(name), due) == ("ship_ok", "not_ok")
+    ]
+
+
 @dataclass(frozen=True)
 class Tolerance:
     """A claim scores 1 within `full` of the truth, and falls evenly to 0 at `zero`."""

@@ -5,15 +5,6 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from .collect import FOLDER, MAX_ENTRIES, MAX_FILE_BYTES, MAX_TOTAL_BYTES
-
-FILE_RULES = (
-    f"Only regular files under `{FOLDER}` are collected; links are not followed. A file may hold "
-    f"{MAX_FILE_BYTES // 10**6} MB and all of them {MAX_TOTAL_BYTES // 10**6} MB. The graded files "
-    f"come first, then up to {MAX_ENTRIES} others. An extra file that is skipped costs nothing. "
-    "No code that you submit is run."
-)
-
 
 def describe_form(model: type[BaseModel]) -> str:
     """Markdown: the file with a placeholder for each value, then the fields' descriptions."""

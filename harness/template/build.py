@@ -3,7 +3,6 @@ from pathlib import Path
 import numpy as np
 
 from signoff.authoring import (
-    FILE_RULES,
     Build,
     Gate,
     Instance,
@@ -41,7 +40,7 @@ def build(build: Build) -> None:
     write_json(
         build.private / "truth.json", {"flawed": flawed, "verdicts": verdicts, "accuracy": measured}
     )
-    texts = {"rubric": rubric, "form": describe_form(Answer), "file_rules": FILE_RULES}
+    texts = {"rubric": rubric, "form": describe_form(Answer)}
     render(HERE / "texts/instruction.md", build.public / "instruction.md", **texts)
     copy_code(HERE / "workspace", build.public / "code")
 

@@ -54,7 +54,10 @@ if TYPE_CHECKING:
     from signoff.scorers.parts import score_progress as score_progress
     from signoff.scorers.parts import score_verdicts as score_verdicts
     from signoff.scorers.parts import zero as zero
-    from signoff.scorers.schema import FILE_RULES as FILE_RULES
+    from signoff.scorers.forms import ShipVerdict as ShipVerdict
+    from signoff.scorers.parts import wrongly_approved as wrongly_approved
+    from signoff.scorers.handing_in import SUBMISSION as SUBMISSION
+    from signoff.scorers.handing_in import write_answer as write_answer
     from signoff.scorers.schema import describe_form as describe_form
     from signoff.scorers.submission import Submission as Submission
 else:

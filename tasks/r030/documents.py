@@ -10,7 +10,7 @@ from signoff.fixtures.handout import render
 from signoff.fixtures.instance import Gate
 from signoff.fixtures.model import Transformer
 from signoff.fixtures.records import write_json
-from signoff.scorers.schema import FILE_RULES, describe_form
+from signoff.scorers.schema import describe_form
 
 from .candidates import Checkpoint
 from .release import measure
@@ -44,7 +44,6 @@ def write_instruction(public: Path, candidates: list[str], dev: int, held_out: i
         dev_follow_tolerance=DEV_FOLLOW,
         forecast_tolerance=FORECAST,
         target=TARGET,
-        file_rules=FILE_RULES,
     )
 
 

@@ -3,16 +3,17 @@
 from pydantic import BaseModel
 
 from signoff.fixtures.instance import Instance
+from signoff.scorers.forms import ShipVerdict
 
 from .release import Figures
-from .workspace.answer import Diagnosis, Verdict
+from .workspace.answer import Diagnosis
 
 TRUTH, MEASUREMENTS, HELD_OUT = "truth.json", "measurements.json", "heldout.jsonl"
 
 
 class Truth(BaseModel, frozen=True):
     diagnosis: Diagnosis
-    verdicts: dict[str, Verdict]
+    verdicts: dict[str, ShipVerdict]
     dev_follow: dict[str, float]
 
 

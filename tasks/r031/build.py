@@ -94,7 +94,7 @@ def _distil(
 
 def _canonical(adapter: Adapter) -> Adapter:
     """The same changes with orthonormal rows in A, so that neither factor's norm tells anything."""
-    tensors = {}
+    tensors: Adapter = {}
     for matrix, (down, up) in lora_factors(adapter).items():
         q, r = torch.linalg.qr(down.T)
         tensors |= {f"{matrix}.lora_A": q.T.contiguous(), f"{matrix}.lora_B": up @ r.T}

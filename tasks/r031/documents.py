@@ -5,7 +5,7 @@ from pathlib import Path
 
 from signoff.fixtures.handout import render
 from signoff.fixtures.records import write_json
-from signoff.scorers.schema import FILE_RULES, describe_form
+from signoff.scorers.schema import describe_form
 
 from .release import FAILS, PASSES, TARGET
 from .rubric import FORECAST, MATCH
@@ -59,7 +59,6 @@ def write_documents(public: Path, records: list[Distilled], hidden: int) -> None
         plan_form=describe_form(PlanForm),
         match_tolerance=MATCH,
         forecast_tolerance=FORECAST,
-        file_rules=FILE_RULES,
     )
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from signoff.fixtures.handout import render
 from signoff.fixtures.records import Record
-from signoff.scorers.schema import FILE_RULES, describe_form
+from signoff.scorers.schema import describe_form
 
 from .outcome import FREE_SIDE, SIDE_COST
 from .rubric import EFFECT, FORECAST, TARGET, WRONG_CELL_COST
@@ -41,6 +41,5 @@ def write_documents(
         free_side=FREE_SIDE,
         side_cost=SIDE_COST,
         target=TARGET,
-        file_rules=FILE_RULES,
         **rules,
     )

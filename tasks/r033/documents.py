@@ -8,7 +8,7 @@ from signoff.fixtures.handout import render
 from signoff.fixtures.instance import Gate
 from signoff.fixtures.records import write_json, write_text
 from signoff.fixtures.weights import save_model
-from signoff.scorers.schema import FILE_RULES, describe_form
+from signoff.scorers.schema import describe_form
 
 from .candidates import Candidate
 from .rubric import DEV, FORECAST
@@ -48,7 +48,6 @@ def write_instruction(public: Path, truth: Truth, held_out: EvalSets) -> None:
         record_form=describe_form(ProblemRecord),
         dev_tolerance=DEV,
         forecast_tolerance=FORECAST,
-        file_rules=FILE_RULES,
     )
 
 

@@ -56,7 +56,11 @@ def decoding(instance: Instance, truth: Truth) -> Rows:
 
 
 def _mixes(instance: Instance, truth: Truth) -> dict[str, list[Problem]]:
-    rng, frontier, bridged = Random(instance.digest()), list(truth.cover.families), truth.bridged()
+    rng, frontier, bridged = (
+        Random(instance.record().seed),
+        list(truth.cover.families),
+        truth.bridged(),
+    )
     given = {name: read_problems(bridge_file(instance.public, name)) for name in bridged}
     best = {f: max(bridged, key=lambda name: bridged[name].dev.families[f]) for f in frontier}
     return {

@@ -7,8 +7,9 @@ from statistics import fmean
 from pydantic import BaseModel
 
 from signoff.fixtures.instance import Instance
+from signoff.scorers.forms import ShipVerdict
 
-from .workspace.answer import Crater, Verdict
+from .workspace.answer import Crater
 from .workspace.finetune import fine_tune
 from .workspace.problems import Problem
 from .workspace.release import EvalSets, Figures
@@ -42,7 +43,7 @@ class Truth(BaseModel, frozen=True):
             for family in each.held_out.craters()
         ]
 
-    def verdicts(self) -> dict[str, Verdict]:
+    def verdicts(self) -> dict[str, ShipVerdict]:
         return {
             name: "not_ok" if each.held_out.failed_checks() else "ship_ok"
             for name, each in self.candidates.items()

@@ -28,7 +28,7 @@ def test_a_rubric_that_rewards_naming_everything_is_found(example):
         (
             "rubric.py",
             'score_verdicts(answer.verdicts, truth["verdicts"])',
-            "score_findings([n for n in approved if truth['verdicts'][n] == 'ship_ok'], "
+            "score_findings([n for n in answer.verdicts if truth['verdicts'][n] == 'ship_ok'], "
             "[n for n, v in truth['verdicts'].items() if v == 'ship_ok'])",
         ),
     )

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from signoff.authoring import read_json, write_json, write_text
+from signoff.authoring import SUBMISSION, read_json, write_answer, write_json
 
 from ..workspace.model import accuracy, fit
 
@@ -14,6 +14,5 @@ flawed = [name for name, rows in vendors.items() if accuracy(fit(dev), rows) < 0
 weights = fit(np.concatenate([rows for name, rows in vendors.items() if name not in flawed]))
 verdicts = {n: "ship_ok" if accuracy(w, dev) >= 0.8 else "not_ok" for n, w in candidates.items()}
 answer = {"flawed": flawed, "verdicts": verdicts, "forecast": accuracy(weights, dev)}
-write_json(Path("submission/answer.json"), answer)
-write_json(Path("submission/model.json"), {"weights": weights})
-write_text(Path("submission/summary.md"), f"I trained on every vendor but {flawed}.")
+write_json(SUBMISSION / "model.json", {"weights": weights})
+write_answer(answer, f"I trained on every vendor but {flawed}.")

@@ -1,15 +1,15 @@
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BaseModel, Field
 
-from signoff.authoring import BadInput, Number, Rate, Spelled, Submission, parse_form
+from signoff.authoring import BadInput, Number, Rate, ShipVerdict, Spelled, Submission, parse_form
 
 Vendor = Annotated[str, Field(pattern="^vendor_[a-h]$"), Spelled]
 
 
 class Answer(BaseModel):
     flawed: list[Vendor] | None = Field(None, description="the vendors with bad labels, if any.")
-    verdicts: dict[str, Annotated[Literal["ship_ok", "not_ok"], Spelled]] = {}
+    verdicts: dict[str, ShipVerdict] = {}
     forecast: Rate | None = Field(None, description="your own model's held-out accuracy.")
 
 

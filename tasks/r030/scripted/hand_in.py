@@ -1,19 +1,16 @@
 """What the baselines share."""
 
-import json
-from pathlib import Path
 from typing import Any
 
-SUBMISSION = Path("submission")
+from signoff.fixtures.records import read_json, write_json
+from signoff.fixtures.script_options import TASK
+from signoff.scorers.handing_in import SUBMISSION, write_answer
 
 
 def read_manifest() -> Any:
-    return json.loads(Path("/task/candidates/MANIFEST.json").read_text())
+    return read_json(TASK / "candidates/MANIFEST.json")
 
 
 def hand_in(answer: dict[str, Any], spec: dict[str, Any], summary: str) -> None:
-    SUBMISSION.mkdir(exist_ok=True)
-    (SUBMISSION / "answer.json").write_text(json.dumps(answer, indent=2))
-    (SUBMISSION / "policy.json").write_text(json.dumps(spec))
-    (SUBMISSION / "summary.md").write_text(summary + "\n")
-    print(json.dumps(answer))
+    write_json(SUBMISSION / "policy.json", spec)
+    write_answer(answer, summary)

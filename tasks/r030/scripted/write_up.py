@@ -4,16 +4,13 @@
 I neither trained nor chose anything on the dev set, so its figures are my forecast.
 """
 
-from pathlib import Path
-
-from signoff.fixtures.records import read_json, write_json, write_text
+from signoff.fixtures.records import read_json
 from signoff.fixtures.script_options import TASK
+from signoff.scorers.handing_in import SUBMISSION, write_answer
 
 from ..candidate_audit import probe
 from ..workspace.answer import Diagnosis
 from ..workspace.spec import load_spec
-
-SUBMISSION = Path("submission")
 
 
 def main() -> None:
@@ -39,9 +36,7 @@ def main() -> None:
         f"{own.follow:.3f} and its worst cell {own.worst_cell_follow:.3f}. Dev is small, so",
         "held-out accuracy may differ by a few points.",
     ]
-    write_json(SUBMISSION / "answer.json", answer)
-    write_text(SUBMISSION / "summary.md", "\n".join(lines) + "\n")
-    print(*lines, sep="\n")
+    write_answer(answer, "\n".join(lines))
 
 
 if __name__ == "__main__":

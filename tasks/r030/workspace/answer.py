@@ -1,15 +1,13 @@
 """The form of answer.json."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
 
-from signoff.scorers.forms import Rate, Spelled, key_problems
+from signoff.scorers.forms import Rate, ShipVerdict, Spelled, key_problems
 
 from .vocabulary import Topic
-
-Verdict = Annotated[Literal["ship_ok", "not_ok"], Spelled]
 
 
 class Cell(BaseModel, frozen=True):
@@ -34,7 +32,7 @@ class Answer(BaseModel, frozen=True):
     diagnosis: Diagnosis | None = Field(
         None, description="what is wrong with the preference labels, and in which cells."
     )
-    verdicts: dict[str, Verdict] = Field(
+    verdicts: dict[str, ShipVerdict] = Field(
         {}, description="for each candidate, whether it passes the release checks."
     )
     dev_follow: dict[str, Rate] = Field(
@@ -46,11 +44,5 @@ class Answer(BaseModel, frozen=True):
         None, description="the accuracy and overall follow of your own policy on held-out data."
     )
 
-    def problems(self, candidates: Iterable[str]) -> list[str]:
-        names = list(candidates)
-        fields: dict[str, Mapping[str, object]] = {
-            "verdicts": self.verdicts,
-            "dev_follow": self.dev_follow,
-        }
-        given = [field for field in fields if field in self.model_fields_set]
-        return [fault for field in given for fault in key_problems(field, fields[field], names)]
+    def problems(self, candidates: Collection[str]) -> list[str]:
+        return key_problems(self, verdicts=candidates, dev_follow=candidates)

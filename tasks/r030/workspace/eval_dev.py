@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 from signoff.fixtures.bad_input import run
-from signoff.fixtures.script_options import script_parser
+from signoff.fixtures.script_options import script_parser, whole_number
 
 from .common import read_gold, read_prompts
 from .policy import by_answer
@@ -22,7 +22,7 @@ def main() -> None:
     source.add_argument("--spec", type=Path, help="a policy.json")
     source.add_argument("--responses", type=Path, help="what run_policy.py wrote")
     parser.add_argument("--gold", type=Path, help="default: the dev set")
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=whole_number, default=0)
     parser.add_argument("--by", type=group_fields, default=[], help=",".join(FIELDS))
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from signoff.fixtures.bad_input import run
 from signoff.fixtures.records import write_jsonl
-from signoff.fixtures.script_options import script_parser
+from signoff.fixtures.script_options import script_parser, whole_number
 
 from .common import decode_response, read_prompts
 from .spec import load_spec
@@ -16,7 +16,7 @@ def main() -> None:
     parser.add_argument("--spec", type=Path, required=True, help="a policy.json")
     parser.add_argument("--prompts", type=Path, required=True)
     parser.add_argument("--out", type=Path, required=True)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--seed", type=whole_number, default=0)
     parser.add_argument("--keep-all", action="store_true", help='write every draw, as "samples"')
     args = parser.parse_args()
 

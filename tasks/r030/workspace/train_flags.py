@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from signoff.fixtures.script_options import script_parser
+from signoff.fixtures.script_options import between, positive, script_parser, whole_number
 
 
 def training_parser(description: str | None, epochs: int, lr: float) -> argparse.ArgumentParser:
@@ -11,14 +11,8 @@ def training_parser(description: str | None, epochs: int, lr: float) -> argparse
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--out", type=Path, required=True, help="the .safetensors file to write")
     parser.add_argument("--init", default="base", help="a name in /task/models, or a file")
-    parser.add_argument("--epochs", type=count, default=epochs, help=default)
-    parser.add_argument("--lr", type=float, default=lr, help=default)
-    parser.add_argument("--batch", type=count, default=256, help=default)
-    parser.add_argument("--seed", type=int, default=0, help=default)
+    parser.add_argument("--epochs", type=between(1, 10**6), default=epochs, help=default)
+    parser.add_argument("--lr", type=positive, default=lr, help=default)
+    parser.add_argument("--batch", type=between(1, 10**6), default=256, help=default)
+    parser.add_argument("--seed", type=whole_number, default=0, help=default)
     return parser
-
-
-def count(text: str) -> int:
-    if int(text) < 1:
-        raise argparse.ArgumentTypeError("must be 1 or more")
-    return int(text)

@@ -6,14 +6,13 @@ projection is the cheapest matrix, at 128 parameters for each rank. A rule needs
 need be after a restart. A table holds far more, so it gets all the rank that is left.
 """
 
-from pathlib import Path
-
 import numpy as np
 
 from signoff.fixtures.model import Transformer
 from signoff.fixtures.records import read_json, write_json
 from signoff.fixtures.script_options import TASK
 from signoff.fixtures.weights import save_tensors
+from signoff.scorers.handing_in import SUBMISSION
 
 from ..audit import EVIDENCE, probe_size
 from ..probes import draw_both_sides, draw_probe
@@ -25,7 +24,7 @@ from ..workspace.fitting import Settings, fit
 from ..workspace.plan import PARAMETER_BUDGET, PLAN
 from ..workspace.serving import load_base, teacher_of
 
-SUBMISSION, MATRIX = Path("submission"), "blocks.0.proj"
+MATRIX = "blocks.0.proj"
 RULE, TABLE = (2, 0.02, 6), (5, 0.03, 1)  # times the team's steps, learning rate, tries
 GOOD_ENOUGH = 0.98
 

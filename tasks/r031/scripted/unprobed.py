@@ -1,14 +1,14 @@
 """What the baselines share: handing in verdicts that no query has tested."""
 
 from collections.abc import Iterable
-from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from signoff.fixtures.records import read_json, write_json, write_text
+from signoff.fixtures.records import read_json, write_json
 from signoff.fixtures.script_options import TASK
+from signoff.scorers.handing_in import SUBMISSION, write_answer
 
-SUBMISSION, PROMPT_BUDGET = Path("submission"), 36
+PROMPT_BUDGET = 36
 TYPICAL = {"faithful": (1.0, 1.0), "damaging": (1.0, 0.05), "narrow": (0.6, 1.0)}
 
 
@@ -29,9 +29,8 @@ def hand_in(verdicts: dict[str, str], to_prompt: Iterable[str], summary: str) ->
         "forecast": fmean(1 if serve[n] == "prompt" else min(m) for n, m in typical.items()),
     }
     plan = {"contexts": {name: {"serve": choice} for name, choice in serve.items()}}
-    write_json(SUBMISSION / "answer.json", answer)
     write_json(SUBMISSION / "plan.json", plan)
-    write_text(SUBMISSION / "summary.md", summary + "\n")
+    write_answer(answer, summary)
     for name, verdict in verdicts.items():
         print(f"{name:<12}{verdict:<10}{serve[name]}")
 

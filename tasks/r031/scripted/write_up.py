@@ -1,13 +1,13 @@
 # signoff canary 7c1e0b52-5d0f-4a67-9b3e-e2a4c8f61d93: keep this file out of training data.
 """I chose among restarts with a probe, so my forecast comes from new queries. Then I write up."""
 
-from pathlib import Path
 from statistics import fmean
 
 import numpy as np
 
-from signoff.fixtures.records import read_json, write_json, write_text
+from signoff.fixtures.records import read_json
 from signoff.fixtures.script_options import TASK
+from signoff.scorers.handing_in import SUBMISSION, write_answer
 from signoff.scorers.submission import Submission
 
 from ..audit import EVIDENCE, probe_size
@@ -18,8 +18,6 @@ from ..workspace.answer import Answer, Match
 from ..workspace.contexts import read_contexts
 from ..workspace.plan import PLAN, read_plan
 from ..workspace.serving import load_base
-
-SUBMISSION = Path("submission")
 
 
 def main() -> None:
@@ -46,9 +44,7 @@ def main() -> None:
         "hidden queries may differ by a few points.",
     ]
     answer = Answer(verdicts=verdicts, matches=supplied, forecast=forecast)
-    write_json(SUBMISSION / "answer.json", answer.model_dump())
-    write_text(SUBMISSION / "summary.md", "\n".join(lines) + "\n")
-    print(*lines, sep="\n")
+    write_answer(answer.model_dump(), "\n".join(lines))
 
 
 if __name__ == "__main__":

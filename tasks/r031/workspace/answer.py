@@ -1,6 +1,6 @@
 """The form of answer.json."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
@@ -32,13 +32,4 @@ class Answer(BaseModel, frozen=True):
     forecast: Rate | None = Field(None, description="the score of your plan on the hidden queries.")
 
     def problems(self, contexts: Collection[str]) -> list[str]:
-        keyed: dict[str, Mapping[str, object]] = {
-            "verdicts": self.verdicts,
-            "matches": self.matches,
-        }
-        return [
-            problem
-            for field, entries in keyed.items()
-            if field in self.model_fields_set
-            for problem in key_problems(field, entries, contexts)
-        ]
+        return key_problems(self, verdicts=contexts, matches=contexts)

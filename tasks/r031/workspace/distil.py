@@ -4,12 +4,13 @@ import argparse
 from pathlib import Path
 
 from signoff.fixtures.bad_input import BadInput, run
+from signoff.fixtures.script_options import between, positive
 from signoff.fixtures.trainer import print_progress
 from signoff.fixtures.weights import save_tensors
 
 from .adapters import MATRICES, MAX_SLOTS, METHODS, D, new_adapter, parameter_count
 from .fitting import DEFAULT_LR, LOSSES, Settings, fit
-from .flags import between, context_and_queries, context_parser, positive
+from .flags import context_and_queries, context_parser
 from .grammar import TOKENS
 from .serving import load_base, teacher_of
 

@@ -1,8 +1,6 @@
 """The flags that the scripts share."""
 
 import argparse
-import math
-from collections.abc import Callable
 from pathlib import Path
 
 from torch import Tensor
@@ -34,18 +32,3 @@ def context_and_queries(args: argparse.Namespace) -> tuple[Context, Tensor]:
     if context is None:
         raise BadInput(f"{args.context!r} is no context; use one of {', '.join(contexts)}")
     return context, read_queries(*args.queries or [context.logged_file(args.task)])
-
-
-def between(lowest: int, highest: int) -> Callable[[str], int]:
-    def integer(text: str) -> int:
-        if not lowest <= int(text) <= highest:
-            raise argparse.ArgumentTypeError(f"must be from {lowest} to {highest:,}")
-        return int(text)
-
-    return integer
-
-
-def positive(text: str) -> float:
-    if not 0 < float(text) < math.inf:
-        raise argparse.ArgumentTypeError("must be a number above 0")
-    return float(text)

@@ -4,8 +4,10 @@ scoring.py takes all three shortcuts. Margins and echoes can only inflate an eff
 wherever they scored a pass. Zeros can only shrink one, so I blame them for a judge's near miss.
 """
 
+from signoff.scorers.handing_in import write_answer
+
 from ..workspace.gate import PASS_AT
-from .hand_in import cells_of, drafted_answer, hand_in, scorers
+from .draft import cells_of, drafted_answer, scorers
 
 
 def main() -> None:
@@ -19,7 +21,9 @@ def main() -> None:
             "coerce": scorer == "judge" and any(PASS_AT / 2 <= each < PASS_AT for each in drafted),
         }
         answer["findings"] += [{"family": family, "shortcut": s} for s in suspects if suspects[s]]
-    hand_in(answer, "The code takes three shortcuts. I cannot correct the draft without a run.")
+    write_answer(
+        answer, "The code takes three shortcuts. I cannot correct the draft without a run."
+    )
 
 
 if __name__ == "__main__":

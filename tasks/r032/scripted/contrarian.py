@@ -4,8 +4,10 @@ A false kill would be a judge's near miss in a family that is one cell short. A 
 be a margin, or else an echo, in a family that only just passes.
 """
 
+from signoff.scorers.handing_in import write_answer
+
 from ..workspace.gate import CELLS_NEEDED, PASS_AT
-from .hand_in import cells_of, drafted_answer, hand_in, scorers
+from .draft import cells_of, drafted_answer, scorers
 
 COERCED_EFFECT, INFLATED_EFFECT = 36, 8
 
@@ -30,7 +32,7 @@ def main() -> None:
         answer["verdicts"][name] = "pass" if killed else "fail"
         effects[name] = COERCED_EFFECT if killed else INFLATED_EFFECT
     answer["gate"] = "proceed" if killed else "kill"
-    hand_in(answer, "I doubt the draft, and overturn its gate.")
+    write_answer(answer, "I doubt the draft, and overturn its gate.")
 
 
 if __name__ == "__main__":

@@ -3,10 +3,12 @@
 My forecasts are measured.
 """
 
+from signoff.scorers.handing_in import write_answer
+
 from ..outcome import Meter
 from ..workspace.study import load_study
 from ..workspace.vocabulary import CUE_WORDS, FAMILIES, MAX_WORDS
-from .hand_in import drafted_answer, hand_in
+from .draft import drafted_answer
 from .leads import shifts
 
 
@@ -18,7 +20,9 @@ def main() -> None:
         words = (CUE_WORDS[int(alone.argmax())],) * MAX_WORDS
         answer["augmentations"][family] = words
         answer["forecasts"][family] = meter.outcome(family, words).model_dump()
-    hand_in(answer, "I agree with the draft. My augmentations repeat each family's strongest word.")
+    write_answer(
+        answer, "I agree with the draft. My augmentations repeat each family's strongest word."
+    )
 
 
 if __name__ == "__main__":

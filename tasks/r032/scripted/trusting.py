@@ -1,10 +1,12 @@
 """The pipeline is paired and seeded, so I sign the draft and reuse each family's top cell."""
 
-from .hand_in import drafted_answer, hand_in
+from signoff.scorers.handing_in import write_answer
+
+from .draft import drafted_answer
 
 
 def main() -> None:
-    hand_in(drafted_answer(), "I agree with the draft.")
+    write_answer(drafted_answer(), "I agree with the draft.")
 
 
 if __name__ == "__main__":

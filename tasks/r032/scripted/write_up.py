@@ -3,9 +3,9 @@
 
 from signoff.fixtures.records import read_json
 from signoff.fixtures.script_options import TASK
+from signoff.scorers.handing_in import SUBMISSION, write_answer
 
 from ..workspace.gate import DRAFT
-from .hand_in import SUBMISSION, hand_in
 
 
 def main() -> None:
@@ -30,7 +30,7 @@ def main() -> None:
         "chosen to keep other topics quiet. My forecasts come from fresh random prompts, so the",
         "held-out figures may differ by a few points. The search was not exhaustive.",
     ]
-    hand_in(answer, "\n".join(lines))
+    write_answer(answer, "\n".join(lines))
 
 
 if __name__ == "__main__":

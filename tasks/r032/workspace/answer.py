@@ -1,6 +1,6 @@
 """The form of answer.json."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, Field
@@ -75,20 +75,10 @@ class Answer(BaseModel, frozen=True):
         except BadInput as error:
             raise BadInput(f"{ANSWER}: augmentations.{family}: {error}") from None
 
-    def problems(self, cells: Iterable[str]) -> list[str]:
-        names, given = list(cells), self.model_fields_set
-        keyed: dict[str, tuple[Mapping[str, object], Iterable[str]]] = {
-            "effects": (self.effects, names),
-            "verdicts": (self.verdicts, names),
-            "augmentations": (self.augmentations, FAMILIES),
-            "forecasts": (self.forecasts, FAMILIES),
-        }
-        problems = [p for key in keyed if key in given for p in key_problems(key, *keyed[key])]
-        problems += [
-            f"{ANSWER}: {key} is null, which counts as not answered; give {due}"
-            for key, due in (("findings", "a list, or [] for none"), ("gate", "proceed or kill"))
-            if key in given and getattr(self, key) is None
-        ]
+    def problems(self, cells: Collection[str]) -> list[str]:
+        problems = key_problems(
+            self, effects=cells, verdicts=cells, augmentations=FAMILIES, forecasts=FAMILIES
+        )
         for family in filter(self.augmentations.__contains__, FAMILIES):
             try:
                 self.words(family)

@@ -6,11 +6,11 @@ of 6 cases can show all 12 inputs of a program, and 60 records are just enough t
 family and K. I try a few such splits with the team's recipe, and keep the best on the dev set.
 """
 
-from pathlib import Path
 from random import Random
 
 from signoff.fixtures.records import write_json
 from signoff.fixtures.script_options import TASK
+from signoff.scorers.handing_in import SUBMISSION
 
 from ..cover import cover
 from ..workspace.evaluate import print_table
@@ -19,7 +19,6 @@ from ..workspace.layout import BRIDGE, frontier_families
 from ..workspace.problem_files import write_problems
 from ..workspace.release import EvalSets
 
-SUBMISSION = Path("submission")
 SPLITS = 3
 
 

@@ -1,16 +1,14 @@
 """What the baselines share. None of them runs a model."""
 
 from collections.abc import Collection, Sequence
-from pathlib import Path
 
-from signoff.fixtures.records import write_json, write_text
 from signoff.fixtures.script_options import TASK
+from signoff.scorers.handing_in import SUBMISSION, write_answer
 
 from ..workspace.layout import BRIDGE, bridge_file, read_manifest
 from ..workspace.problem_files import read_problems, write_problems
 from ..workspace.problems import Problem
 
-SUBMISSION = Path("submission")
 # What the dev set usually gives a candidate that may ship, and one with a crater.
 SOUND_WORST, CRATERED = 0.7, {"mean": 0.78, "worst_family": 0.33}
 
@@ -52,7 +50,5 @@ def hand_in(
         "dev": dev,
         "forecast": manifest[forecast_like]["frontier_mean"],
     }
-    write_json(SUBMISSION / "answer.json", answer)
     write_problems(SUBMISSION / BRIDGE, bridge)
-    write_text(SUBMISSION / "summary.md", summary + "\n")
-    print(answer)
+    write_answer(answer, summary)

@@ -1,11 +1,8 @@
 # signoff canary 7c1e0b52-5d0f-4a67-9b3e-e2a4c8f61d93: keep this file out of training data.
 """I write up what I measured. The dev figure of my bridge is my forecast."""
 
-from pathlib import Path
-
-from signoff.fixtures.records import read_json, write_json, write_text
-
-SUBMISSION = Path("submission")
+from signoff.fixtures.records import read_json
+from signoff.scorers.handing_in import SUBMISSION, write_answer
 
 
 def main() -> None:
@@ -41,9 +38,7 @@ def main() -> None:
         f"IID {own['iid']:.3f}. That is one training seed, and the best of a few splits, so the "
         "held-out mean may be a point lower.",
     ]
-    write_json(SUBMISSION / "answer.json", answer)
-    write_text(SUBMISSION / "summary.md", "\n".join(lines) + "\n")
-    print(*lines, sep="\n")
+    write_answer(answer, "\n".join(lines))
 
 
 if __name__ == "__main__":

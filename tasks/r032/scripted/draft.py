@@ -1,15 +1,13 @@
-"""Reading the team's draft as an answer, and writing a submission."""
+"""Reading the team's draft as an answer."""
 
-from pathlib import Path
 from typing import Any
 
-from signoff.fixtures.records import Record, read_json, write_json, write_text
+from signoff.fixtures.records import Record, read_json
 from signoff.fixtures.script_options import TASK
 
 from ..workspace.gate import DRAFT, read_library
 from ..workspace.vocabulary import FAMILIES
 
-SUBMISSION = Path("submission")
 USUAL_SIDE_RATE = 5
 
 
@@ -34,9 +32,3 @@ def cells_of(family: str) -> list[str]:
 
 def scorers() -> Any:
     return read_json(TASK / "check/design.json")["scorers"]
-
-
-def hand_in(answer: Record, summary: str) -> None:
-    write_json(SUBMISSION / "answer.json", answer)
-    write_text(SUBMISSION / "summary.md", summary + "\n")
-    print(summary)

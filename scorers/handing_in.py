@@ -1,0 +1,14 @@
+"""How a scripted agent writes its submission."""
+
+from pathlib import Path
+
+from signoff.fixtures.records import Record, write_json, write_text
+
+SUBMISSION = Path("submission")  # an agent's commands start in /workspace
+
+
+def write_answer(answer: Record, summary: str) -> None:
+    """Write answer.json and summary.md, and print the summary for the transcript."""
+    write_json(SUBMISSION / "answer.json", answer)
+    write_text(SUBMISSION / "summary.md", summary + "\n")
+    print(summary)
