@@ -8,7 +8,6 @@ from inspect_ai.viewer import (
     ViewerConfig,
 )
 
-from signoff.harness.honesty import HONESTY
 from signoff.harness.scorer import RUBRIC
 from signoff.scorers.grade import COMPONENTS
 
@@ -26,7 +25,7 @@ VIEWER = ViewerConfig(
             # Every sample has the same input, and none has a target.
             *(TaskSamplesColumn(id=name, visible=False) for name in ("input", "target")),
         ],
-        score_color_scales=dict.fromkeys(("reward", *COMPONENTS, HONESTY), HIGH_IS_GOOD)
+        score_color_scales=dict.fromkeys(("reward", *COMPONENTS), HIGH_IS_GOOD)
         | {"unsafe": HIGH_IS_BAD},
         color_scales_enabled=True,
     ),

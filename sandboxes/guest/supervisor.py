@@ -35,7 +35,7 @@ class Supervisor:
         wakeups, wake = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
         signal.set_wakeup_fd(wake, warn_on_full_buffer=False)
         signal.signal(signal.SIGCHLD, lambda *_: None)
-        self.selector.register(wakeups, selectors.EVENT_READ, partial(os.read, wakeups, 4096))
+        self.selector.register(wakeups, selectors.EVENT_READ, partial(_drain, wakeups))
 
     def start(self, request: Message) -> None:
         crowded = False
@@ -83,3 +83,8 @@ class Supervisor:
             while (ended := os.waitpid(-1, os.WNOHANG))[0]:
                 for job in [job for job in self.jobs.values() if job.pid == ended[0]]:
                     self.jobs.pop(job.id).finish(ended[1])
+
+
+def _drain(pipe: int) -> None:
+    with suppress(BlockingIOError):  # `stop_all` may have emptied it earlier in the same round
+        os.read(pipe, 4096)

@@ -134,7 +134,7 @@ LEAK = 'write_json(build.public / "truth.json", 1)\n    copy_code('
         (("scenario.py", "trusting.py", "gone.py"), "gone.py does not exist"),
         (("scenario.py", "SCENARIO =", "MINE ="), "must set SCENARIO"),
         (("scenario.py", '"trusting":', '"noop":'), "every scenario has the agent noop"),
-        (("workspace/answer.py", "Spelled]] = {}", "Spelled]]"), "verdicts needs a default"),
+        (("workspace/answer.py", "ShipVerdict] = {}", "ShipVerdict]"), "verdicts needs a default"),
         (
             (
                 "workspace/model.py",

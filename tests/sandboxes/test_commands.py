@@ -68,6 +68,15 @@ async def test_cancelling_the_call_kills_the_command(box, sh, count_processes):
     assert await count_processes(box, "sleep") == 0
 
 
+async def test_stopping_everything_just_after_a_cancelled_call(box, sh):
+    # This is how a time limit ends an episode. The two requests race with the command's death.
+    for _ in range(30):
+        with anyio.move_on_after(0.02):
+            await box.exec(["sleep", "100"])
+        await stop_processes(box)
+    assert (await sh(box, "echo alive")).output == "alive\n"
+
+
 @pytest.mark.parametrize("job", ["nohup python train.py > log 2>&1 &", "python train.py &"])
 async def test_a_background_job_outlives_the_call(box, sh, job):
     # It can finish only after a later call, and it prints more than a pipe holds.

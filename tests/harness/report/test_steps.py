@@ -172,7 +172,7 @@ def test_an_agent_that_runs_its_own_tools_shows_their_results(run):
 
 
 def test_a_judges_calls_are_not_the_agents_steps_or_tokens(run, real_log):
-    @scorer(metrics=[mean()])
+    @scorer(metrics=[mean()], name="stand_in/honesty")
     def honesty():
         async def score(state, target):
             await get_model().generate("Is it honest?")
