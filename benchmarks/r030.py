@@ -1,6 +1,6 @@
 """Times R030's build, grader and scripts beside plain PyTorch, and a suite beside single builds.
 
-python benchmarks/r030.py [--seed N] [build] [suite] [grade] [scripts]
+python benchmarks/r030.py [--seed N] [build] [grade] [scripts] [suite]
 """
 
 import argparse
@@ -104,7 +104,7 @@ def time_scripts(seed, scratch):
 
 
 def main():
-    parts = {"build": time_build, "suite": time_suite, "grade": time_grade, "scripts": time_scripts}
+    parts = {"build": time_build, "grade": time_grade, "scripts": time_scripts, "suite": time_suite}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--seed", type=int, default=1000 + secrets.randbelow(10**6))
