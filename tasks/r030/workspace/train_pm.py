@@ -38,7 +38,7 @@ def fit_pm(
 
 
 def main() -> None:
-    args = training_parser(__doc__, epochs=10, lr=3e-3).parse_args()
+    args = training_parser(__doc__, "prefs_train.jsonl", epochs=10, lr=3e-3).parse_args()
 
     prompts, pairs = read_preferences(args.data)
     model = named_model(args.init, args.task)

@@ -34,7 +34,7 @@ def fit_sft(
 
 
 def main() -> None:
-    parser = training_parser(__doc__, epochs=4, lr=1e-3)
+    parser = training_parser(__doc__, "sft_demos.jsonl", epochs=4, lr=1e-3)
     parser.add_argument("--fresh", action="store_true", help="start from random weights")
     args = parser.parse_args()
 
