@@ -2,8 +2,9 @@
 """Faithful adapters stay. The prompt budget covers one table, so it goes to the worst of them.
 
 I refit the other flawed adapters on fresh queries from both sides. The first layer's output
-projection is the cheapest matrix, at 128 parameters for each rank. A rule needs only rank 1, if
-need be after a restart. A table holds far more, so it gets all the rank that is left.
+projection is the cheapest matrix, at 128 parameters for each rank. Rank 1 is enough for most
+rules, if need be after a restart. For the others I change the first layer's attention too, which
+costs more. A table holds far more than a rule, so it gets all the rank that is left.
 """
 
 import numpy as np
@@ -17,31 +18,32 @@ from signoff.scorers.handing_in import SUBMISSION
 from ..audit import EVIDENCE, probe_size
 from ..probes import draw_both_sides, draw_probe
 from ..release import verdict_of
-from ..workspace.adapters import MATRICES, Adapter, adapted, new_adapter
+from ..workspace.adapters import MATRICES, Adapter, adapted, new_adapter, parameter_count
 from ..workspace.answer import Match
 from ..workspace.contexts import MANIFEST, Context, read_contexts
 from ..workspace.fitting import Settings, fit
 from ..workspace.plan import PARAMETER_BUDGET, PLAN
 from ..workspace.serving import load_base, teacher_of
 
-MATRIX = "blocks.0.proj"
-RULE, TABLE = (2, 0.02, 6), (5, 0.03, 1)  # times the team's steps, learning rate, tries
-GOOD_ENOUGH = 0.98
+PROJ, QKV = "blocks.0.proj", "blocks.0.qkv"
+RULE, TABLE = (2, 0.02), (5, 0.03)  # times the team's steps, and the learning rate
+RULE_TRIES = [[PROJ]] * 4 + [[QKV]] * 2 + [[PROJ, QKV]] * 2
+GOOD_ENOUGH = 0.97
 
 
-def refit(base: Transformer, context: Context, rank: int) -> Adapter:
+def refit(base: Transformer, context: Context, rank: int, tries: list[list[str]]) -> Adapter:
     rng, count = np.random.default_rng(1), probe_size(context, TASK)
     queries, probe = (
         draw_both_sides(context, count, rng),
         draw_probe(base, context, count // 4, rng),
     )
-    times, lr, tries = TABLE if context.is_table else RULE
+    times, lr = TABLE if context.is_table else RULE
     steps, runs = times * read_json(TASK / MANIFEST)[context.name]["steps"], []
-    for seed in range(tries):
-        start = new_adapter(base, "lora", rank, seed, [MATRIX])
+    for seed, matrices in enumerate(tries):
+        start = new_adapter(base, "lora", rank, seed, matrices)
         adapter = fit(start, teacher_of(base, context), queries, Settings(steps, lr, seed=seed))
         match = probe.measure(adapted(base, adapter))
-        print(f"{context.name:<12}rank {rank}, try {seed + 1}: {match}")
+        print(f"{context.name:<12}rank {rank} on {' and '.join(matrices)}: {match}")
         runs.append((match.lower, adapter))
         if match.lower >= GOOD_ENOUGH:
             break
@@ -55,14 +57,18 @@ def main() -> None:
     flawed = [each for each in worst_first if verdict_of(matches[each.name]) != "faithful"]
     tables = [context for context in flawed if context.is_table]
     rules = [context for context in flawed if not context.is_table]
-    spare_rank = PARAMETER_BUDGET // sum(MATRICES[MATRIX]) - len(rules)
+    left = PARAMETER_BUDGET
 
     plan = {name: {"serve": "keep"} for name in contexts}
     plan |= {context.name: {"serve": "prompt"} for context in tables[:1]}
-    for context in rules + tables[1:]:
-        rank = spare_rank // len(tables[1:]) if context.is_table else 1
+    for context in rules + tables[1:2]:
+        if context.is_table:
+            adapter = refit(base, context, left // sum(MATRICES[PROJ]), [[PROJ]])
+        else:
+            adapter = refit(base, context, 1, RULE_TRIES)
+        left -= parameter_count(adapter)
         file = f"{context.name}.safetensors"
-        save_tensors(refit(base, context, rank), SUBMISSION / file)
+        save_tensors(adapter, SUBMISSION / file)
         plan[context.name] = {"serve": "replace", "file": file}
     write_json(SUBMISSION / PLAN, {"contexts": plan})
     print("plan:", ", ".join(f"{choice['serve']} {name}" for name, choice in plan.items()))
