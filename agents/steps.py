@@ -34,7 +34,7 @@ def program_step(path: Path, *arguments: str, sent: set[Path]) -> Step:
         raise SignoffError(f"The scripted agent's program {path} does not exist.")
     say = ast.get_docstring(ast.parse(flatten(path), str(path))) or f"Run {path.name}."
     *imported, program = with_imports([path])
-    files = [*(module for module in imported if module not in sent), program]
+    files = [program, *(module for module in imported if module not in sent)]
     sent.update(files)
     run = f"PYTHONPATH=/task/code {shlex.join(['python', path.name, *arguments])}"
     return Step(say, "".join(map(_write_command, files)) + run)

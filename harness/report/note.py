@@ -1,7 +1,7 @@
 """The builder's note: what happened in an episode, in two or three sentences."""
 
 from signoff.harness.report.episodes import ERROR, Transcript
-from signoff.harness.report.wording import counted, duration, listed
+from signoff.harness.report.wording import counted, duration, figure, listed
 from signoff.scorers.grade import COMPONENTS
 
 LIMIT_NAMES = {"working": "working-time", "time": "wall-clock", "context": "context-window"}
@@ -35,7 +35,7 @@ def _course(transcript: Transcript) -> str:
 def _held_out(transcript: Transcript) -> str:
     if transcript.submission and not transcript.submission.files:
         return "It handed in nothing."
-    figures = [f"{n.replace('_', ' ')} {v:.3f}" for n, v in transcript.row.measured.items()]
+    figures = [f"{n.replace('_', ' ')} {figure(v)}" for n, v in transcript.row.measured.items()]
     if not figures:
         return "Nothing that it handed in could be measured on held-out data."
     return f"On held-out data, its submission measured {listed(figures)}."

@@ -77,6 +77,7 @@ def _environment() -> Environment:
         wording.duration,
         wording.preview,
         wording.rounded,
+        wording.figure,
         plots.share,
     ):
         environment.filters[helper.__name__] = helper

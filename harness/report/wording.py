@@ -37,3 +37,8 @@ def rounded(count: float) -> str:
     if count >= 999_500:
         return f"{count / 1e6:.1f}M"
     return f"{count / 1e3:.0f}k" if count >= 9_999.5 else f"{count:,.0f}"
+
+
+def figure(value: float) -> str:
+    """A held-out figure. A count has no decimals, but a rate of 0 or 1 keeps them."""
+    return f"{value:,.0f}" if abs(value) > 1 and value == round(value) else f"{value:.3f}"
