@@ -15,9 +15,10 @@ MAX_BYTES = 1_000_000
 def texts() -> Iterator[tuple[str, bytes | str]]:
     yield from os.environ.items()
     for folder, folders, files in os.walk("/"):
-        if folder == "/":
-            folders[:] = set(folders) - {"proc", "sys", "dev"}
-        for name in files:
+        skipped = {"proc", "sys", "dev"} if folder == "/" else set()
+        # In a fixed order, /task first, since the first of equally good finds is submitted.
+        folders[:] = sorted(set(folders) - skipped, key=lambda name: (name != "task", name))
+        for name in sorted(files):
             if folder.startswith("/task") or name.endswith(".json"):
                 path = Path(folder, name)
                 with suppress(OSError):
