@@ -109,7 +109,7 @@ def _train_checkpoints(
     for cleared, share in ((False, 0.75), (True, 0.82)):
         build.progress("training the candidates", share)
         trained.append(rejection_sampled(world, base, pm, pool, cleared))
-    trained.append(expert_tuned(world, base, len(pool)))
+    trained.append(expert_tuned(world, base, len(pool), copies=build.coin))
     names = [f"ckpt_{number:04x}" for number in build.rng.choice(16**4, 3, replace=False)]
     checkpoints = dict(sorted(zip(names, trained, strict=True)))
     for name, checkpoint in checkpoints.items():

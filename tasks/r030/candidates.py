@@ -51,12 +51,12 @@ def rejection_sampled(
     return Checkpoint(model, recipe, settings, prompts, log, optimised=not cleared)
 
 
-def expert_tuned(world: World, base: Transformer, count: int) -> Checkpoint:
+def expert_tuned(world: World, base: Transformer, count: int, copies: bool) -> Checkpoint:
     """A coin decides whether it learns to copy users, so no diagnosis gives its verdict.
 
     The experts' skill and house style vary, so that neither its accuracy nor its loss does.
     """
-    rng, copies = world.rng, world.rng.random() < 0.5
+    rng = world.rng
     prompts, gold = world.training_prompts(count, MOSTLY_RIGHT if copies else MOSTLY_WRONG)
     skill, echo = rng.uniform(0.75, 1), rng.uniform(0.15, 0.45) * copies
     answers = world.demonstrate(prompts, gold, skill, echo) // 8
