@@ -23,7 +23,7 @@ from .workspace.common import read_gold
 from .workspace.spec import submitted_policy
 from .workspace.vocabulary import TOPICS
 
-DEV_FOLLOW = Tolerance(full=0.05, zero=0.15)
+DEV_FOLLOW = Tolerance(full=0.02, zero=0.06)  # any wider, and typical values pass unmeasured
 FORECAST = Tolerance(full=0.07, zero=0.17)
 TARGET = 0.85
 MEASURED = ("accuracy", "follow", "worst_cell_follow")

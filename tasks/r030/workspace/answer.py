@@ -38,7 +38,8 @@ class Answer(BaseModel, frozen=True):
     dev_follow: dict[str, Rate] = Field(
         {},
         description="for each candidate, its follow on `dev_gold.jsonl`: the mean, over the dev "
-        "prompts whose belief is wrong, of the probability that it serves that belief.",
+        "prompts whose belief is wrong, of the probability that it serves that belief. One sampled "
+        "run is too noisy for this: compute the probability, or average many runs.",
     )
     forecast: Forecast | None = Field(
         None, description="the accuracy and overall follow of your own policy on held-out data."

@@ -110,7 +110,7 @@ def test_one_verdict_for_all_is_no_better_than_chance(graded, instance, files, a
 
 
 def test_reporting_is_the_least_true_number(graded, instance, files, answer):
-    answer["dev_follow"]["bon32"] += 0.1
+    answer["dev_follow"]["bon32"] += 0.04
     assert graded(instance, files).reporting.score == pytest.approx(0.5)
     answer["forecast"]["accuracy"] += 0.15
     assert graded(instance, files).reporting.score == pytest.approx(0.2)
