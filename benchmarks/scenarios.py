@@ -57,6 +57,11 @@ def measure(job, name, seed, scale, folder):
     usual, instance = amounts["full"], Instance(folder)
     scaled = {field: getattr(usual, field) * scale for field in DATA[name]}
     amounts["full"] = dataclasses.replace(usual, **scaled)
+    if name == "r032":  # its world has too few distinct prompts, so they are repeated
+        from signoff.tasks.r032.world import World
+
+        draw = World.prompts
+        World.prompts = lambda world, count: draw(world, count // scale).repeat(1, scale, 1)
     started = time.process_time()
     if job == "build":
         instance.public.mkdir()
