@@ -28,7 +28,7 @@ $(READY): pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	@echo "Installing packages. This takes a minute or two."
 # On Linux, PyPI's torch brings gigabytes of CUDA. Unless pip has sources of its own, get the CPU build.
-	@if [ "$$(uname)" = Linux ] && ! $(BIN)/pip config list | grep -qE 'index-url|find-links'; then \
+	@if [ "$$(uname)" = Linux ] && ! $(BIN)/pip config list | grep -E 'index-url|find-links' >/dev/null; then \
 		$(PIP_INSTALL) --no-deps torch --index-url https://download.pytorch.org/whl/cpu || echo "Taking torch from PyPI instead."; fi
 	@$(PIP_INSTALL) -e '.[dev]'
 	@touch $@
