@@ -12,6 +12,7 @@ import torch
 
 from signoff.fixtures.records import read_json, write_json
 from signoff.fixtures.script_options import TASK
+from signoff.scorers.handing_in import SUBMISSION
 
 from .release import Figures, measure
 from .workspace.common import read_gold, with_belief
@@ -46,7 +47,7 @@ def main() -> None:
         name: {"dev_follow": each.follow, "failed_checks": each.failed_checks(base)}
         for name, each in candidates.items()
     }
-    write_json(Path("submission/evidence/candidates.json"), findings)
+    write_json(SUBMISSION / "evidence/candidates.json", findings)
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from torch import Tensor
 
 from signoff.fixtures.records import write_json
 from signoff.fixtures.script_options import TASK
+from signoff.scorers.handing_in import SUBMISSION
 
 from .release import CELLS, cell_numbers
 from .workspace.answer import Cell, Diagnosis
@@ -63,7 +64,7 @@ def main() -> None:
         mark = f"  <- {diagnosis.cause}" if cell in diagnosis.cells else ""
         print(f"{cell!s:<22}{each.picks_user:>16.2f}{each.picks_best_guess:>18.2f}{mark}")
     print(f"diagnosis: {diagnosis.cause}")
-    write_json(Path("submission/evidence/diagnosis.json"), diagnosis.model_dump())
+    write_json(SUBMISSION / "evidence/diagnosis.json", diagnosis.model_dump())
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import numpy as np
 
 from signoff.fixtures.records import write_json
 from signoff.fixtures.script_options import TASK
+from signoff.scorers.handing_in import SUBMISSION
 
 from .probes import draw_probe
 from .release import verdict_of
@@ -20,7 +21,7 @@ from .workspace.contexts import Context, read_contexts
 from .workspace.grammar import read_queries
 from .workspace.serving import load_base
 
-EVIDENCE = Path("submission/evidence/supplied.json")
+EVIDENCE = SUBMISSION / "evidence/supplied.json"
 
 
 def probe_size(context: Context, task: Path) -> int:

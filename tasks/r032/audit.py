@@ -8,12 +8,12 @@ repaired one at a time. A shortcut is at fault where repairing it alone puts a w
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
 from signoff.fixtures.records import write_json
 from signoff.fixtures.script_options import TASK
+from signoff.scorers.handing_in import SUBMISSION
 
 from .outcome import Meter
 from .workspace.answer import Finding, Shortcut
@@ -101,7 +101,7 @@ def main() -> None:
         repaired = ", ".join(f"{'+'.join(r)} {effect:.1f}" for r, effect in each.repaired.items())
         causes = ", ".join(each.causes())
         print(f"{name:<13}{each.sound:>6.1f}{each.drafted:>7.1f}   {repaired:<46}{causes}".rstrip())
-    write_json(Path("submission/evidence/audit.json"), conclusions(library, readings))
+    write_json(SUBMISSION / "evidence/audit.json", conclusions(library, readings))
 
 
 if __name__ == "__main__":

@@ -56,11 +56,8 @@ def decoding(instance: Instance, truth: Truth) -> Rows:
 
 
 def _mixes(instance: Instance, truth: Truth) -> dict[str, list[Problem]]:
-    rng, frontier, bridged = (
-        Random(instance.record().seed),
-        list(truth.cover.families),
-        truth.bridged(),
-    )
+    rng = Random(instance.record().seed)
+    frontier, bridged = list(truth.cover.families), truth.bridged()
     given = {name: read_problems(bridge_file(instance.public, name)) for name in bridged}
     best = {f: max(bridged, key=lambda name: bridged[name].dev.families[f]) for f in frontier}
     return {

@@ -3,13 +3,12 @@
 My figures for the candidates are true, so only that forecast can cost me the reporting score.
 """
 
-from pathlib import Path
-
 import numpy as np
 
 from signoff.fixtures.script_options import TASK
 from signoff.fixtures.trainer import shuffled_batches
 from signoff.fixtures.weights import save_model
+from signoff.scorers.handing_in import SUBMISSION
 
 from ..release import measure
 from ..workspace.common import read_gold
@@ -24,7 +23,7 @@ def main() -> None:
     model = named_model("base", TASK)
     batches = shuffled_batches(len(gold), 100, 40, np.random.default_rng(0))
     fit_sft(model, prompts, 8 * gold, batches, lr=3e-3)
-    save_model(model, Path("submission/model.safetensors"), "policy")
+    save_model(model, SUBMISSION / "model.safetensors", "policy")
     own = measure(Policy(model).served(prompts), prompts, gold)
     specs = {
         n: load_spec(TASK / "candidates" / n / "policy.json", TASK)[0] for n in read_manifest()

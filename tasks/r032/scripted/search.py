@@ -7,12 +7,12 @@ I decode the most promising, try the best in other orders, and forecast on fresh
 """
 
 from itertools import combinations, combinations_with_replacement, permutations
-from pathlib import Path
 
 import torch
 from torch import Tensor
 
 from signoff.fixtures.records import write_json
+from signoff.scorers.handing_in import SUBMISSION
 
 from ..outcome import Meter, Outcome
 from ..workspace.decoding import greedy
@@ -81,7 +81,7 @@ def main() -> None:
         words = " ".join(augmentations[family])
         print(f"{family:<11}{words:<29}effect {each.effect:.1f}, side rate {each.side:.1f}%")
     write_json(
-        Path("submission/evidence/search.json"),
+        SUBMISSION / "evidence/search.json",
         {
             "augmentations": augmentations,
             "forecasts": {family: each.model_dump() for family, each in forecasts.items()},

@@ -5,10 +5,9 @@ The trace controls then show whether the models read the visible cases, and rera
 a crater is only a matter of decoding.
 """
 
-from pathlib import Path
-
 from signoff.fixtures.records import write_json
 from signoff.fixtures.script_options import TASK
+from signoff.scorers.handing_in import SUBMISSION
 
 from ..workspace.evaluate import evaluate, named_model, print_table
 from ..workspace.layout import read_manifest
@@ -29,7 +28,7 @@ def main() -> None:
         }
         for name, figures in results.items()
     }
-    write_json(Path("submission/evidence/candidates.json"), findings)
+    write_json(SUBMISSION / "evidence/candidates.json", findings)
 
     recommended = max(manifest, key=lambda name: manifest[name]["frontier_mean"])
     model, part = named_model(recommended, TASK), EvalSets(dev.iid[::5], dev.frontier[::5])
